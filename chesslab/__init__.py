@@ -1,0 +1,56 @@
+"""chesslab: learn backtracking on a chessboard. The names listed here are the public ones."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from chesslab.core.board import Board
+from chesslab.core.diagrams import fault, read
+from chesslab.core.errors import GaveUp, InputError
+from chesslab.core.pieces import Piece, attacks
+from chesslab.core.results import Placement, Tour
+from chesslab.solve.placing import (
+    count_placements,
+    counts_by_k,
+    find_placement,
+    max_pieces,
+    placements,
+)
+from chesslab.solve.tours import count_tours, knights_tour
+
+if TYPE_CHECKING:
+    from chesslab import explore, plot
+    from chesslab.checking.check import check
+    from chesslab.checking.task import Task
+    from chesslab.drawing.draw import draw
+    from chesslab.tracing.trace import trace
+    from chesslab.widgets.listing import source
+    from chesslab.widgets.stepper import watch
+
+__all__ = [
+    "Board", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
+    "attacks", "check", "count_placements", "count_tours", "counts_by_k", "draw", "explore",
+    "fault", "find_placement", "knights_tour", "max_pieces", "placements", "plot", "read",
+    "source", "trace", "watch",
+]  # fmt: skip
+
+# These load on first use, so that a text answer does not wait for matplotlib or ipywidgets.
+_LATER = {
+    "check": "checking.check",
+    "Task": "checking.task",
+    "draw": "drawing.draw",
+    "trace": "tracing.trace",
+    "source": "widgets.listing",
+    "watch": "widgets.stepper",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("explore", "plot"):
+        return import_module(f"chesslab.{name}")
+    if name in _LATER:
+        return getattr(import_module(f"chesslab.{_LATER[name]}"), name)
+    raise AttributeError(f"module 'chesslab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

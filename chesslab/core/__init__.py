@@ -1,0 +1,1 @@
+"""Boards, pieces, results and limits: what every other part is built on."""

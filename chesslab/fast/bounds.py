@@ -1,0 +1,131 @@
+"""Bounds. Split the squares into groups that each hold one piece at most, and count the groups."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+
+from chesslab.core.board import Square, colour
+from chesslab.core.limits import Budget
+from chesslab.core.pieces import KING, Piece
+from chesslab.fast.lines import pair_off
+from chesslab.fast.puzzle import Puzzle, bits, first_bit
+
+
+class Groups:
+    """One such split, arranged so that a few shifts look at all the groups at once."""
+
+    def __init__(self, members: list[list[int]]) -> None:
+        self.members = members
+        self.by_offset: dict[int, int] = defaultdict(int)  # distance from the group's first square
+        for group in members:
+            for bit in group:
+                self.by_offset[bit - group[0]] |= 1 << bit
+
+    @cached_property
+    def masks(self) -> list[int]:
+        return [sum(1 << bit for bit in group) for group in self.members]
+
+    def survey(self, free: int) -> tuple[int, int]:
+        """How many groups have a free square, and the groups (by first square) with just one."""
+        once = twice = 0
+        for offset, mask in self.by_offset.items():
+            found = (free & mask) >> offset
+            twice |= once & found
+            once |= found
+        return once.bit_count(), once & ~twice
+
+    def last_squares(self, free: int, groups: int) -> int:
+        return free & sum((groups << offset) & mask for offset, mask in self.by_offset.items())
+
+
+class Bounds:
+    def __init__(self, puzzle: Puzzle, free: int, budget: Budget) -> None:
+        self.puzzle = puzzle
+        self.splits = [Groups(members) for members in _splits(puzzle, free, budget)]
+        self.exact = _changes_colour(puzzle.piece)  # whether `most` can always be reached
+
+    def most(self, free: int) -> int:
+        """No more pieces than this fit on the free squares."""
+        return min(split.survey(free)[0] for split in self.splits)
+
+    def narrow(self, free: int, left: int, settled: int) -> tuple[int, int]:
+        """Drop the squares that cannot be used: all of them, if `left` pieces cannot fit.
+
+        When every group is needed, a group's last square must take a piece, and what it attacks
+        can go. `settled` holds the squares for which that has been done.
+        """
+        while True:
+            forced = 0
+            for split in self.splits:
+                groups, singles = split.survey(free)
+                if groups < left:
+                    return 0, settled
+                if groups == left and singles:
+                    forced |= split.last_squares(free, singles)
+            if not forced & ~settled:
+                return free, settled
+            for bit in bits(forced & ~settled):
+                if not free >> bit & 1:
+                    return 0, settled
+                free = free & ~self.puzzle.covered(bit) | 1 << bit
+            settled |= forced
+
+
+LINES: dict[Square, Callable[[int, int], Hashable]] = {
+    (0, 1): lambda row, col: row,
+    (1, 0): lambda row, col: col,
+    (1, 1): lambda row, col: row - col,
+    (1, -1): lambda row, col: row + col,
+}
+
+
+def _splits(puzzle: Puzzle, free: int, budget: Budget) -> list[list[list[int]]]:
+    names = [name for ride, name in LINES.items() if ride in puzzle.piece.rides][:2]
+    if not names and set(KING.leaps) <= set(puzzle.piece.leaps):
+        names = [lambda row, col: (row // 2, col // 2)]
+    if names:
+        return [_grouped(puzzle, free, name) for name in names]
+    if _changes_colour(puzzle.piece):
+        return [attacking_pairs(puzzle, free, budget)]
+    return [_greedy_groups(puzzle, free, budget)]
+
+
+def _changes_colour(piece: Piece) -> bool:
+    return not piece.rides and all(map(colour, piece.leaps))
+
+
+def _grouped(puzzle: Puzzle, free: int, name: Callable[[int, int], Hashable]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for bit in bits(free):
+        groups[name(*divmod(bit, puzzle.board.cols))].append(bit)
+    return list(groups.values())
+
+
+def attacking_pairs(puzzle: Puzzle, free: int, budget: Budget) -> list[list[int]]:
+    """For a piece that always changes colour. With the most pairs the bound is exact (Kőnig)."""
+    squares = set(puzzle.squares(free))
+    cols, moves = puzzle.board.cols, sorted(puzzle.moves)
+    targets = {
+        row * cols + col: [
+            (row + down) * cols + col + across
+            for down, across in moves
+            if (row + down, col + across) in squares
+        ]
+        for row, col in puzzle.squares(free & puzzle.light)
+    }
+    pairs = pair_off(targets, budget)
+    single = set(bits(free)) - pairs.keys() - set(pairs.values())
+    return [sorted(pair) for pair in pairs.items()] + [[bit] for bit in single]
+
+
+def _greedy_groups(puzzle: Puzzle, free: int, budget: Budget) -> list[list[int]]:
+    groups = []
+    while free:
+        budget.step()
+        group, candidates = [], free
+        while candidates:
+            group.append(bit := first_bit(candidates))
+            free ^= 1 << bit
+            candidates &= puzzle.covered(bit) & free
+        groups.append(group)
+    return groups

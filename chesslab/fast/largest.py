@@ -1,0 +1,99 @@
+"""A largest placement: by a pattern on a plain board, and by search elsewhere."""
+
+import random
+from collections import defaultdict
+
+from chesslab.core.board import Board, Square, colour
+from chesslab.core.errors import plural
+from chesslab.core.limits import Budget
+from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, Piece
+from chesslab.fast.bounds import Bounds
+from chesslab.fast.estimate import probe
+from chesslab.fast.lines import most_on_lines
+from chesslab.fast.listing import list_placements
+from chesslab.fast.puzzle import Puzzle, bits, first_bit
+
+
+def pattern(piece: Piece, board: Board) -> list[Square] | None:
+    """A largest placement on the board without its holes, where a pattern is known."""
+    short = min(board.rows, board.cols)
+    every = Board(board.rows, board.cols).squares
+    if piece == KING:
+        return [(row, col) for row, col in every if row % 2 == col % 2 == 0]
+    if piece == KNIGHT and short == 2:
+        return [square for square in every if square[board.cols > 2] % 4 < 2]
+    if piece == KNIGHT:
+        return [square for square in every if short == 1 or colour(square) == 0]
+    if piece == QUEEN and short >= 4:
+        return list(enumerate(_queens(short)))
+    return None
+
+
+def _queens(n: int) -> list[int]:
+    """Two staircases of knight's moves. Where they would share a diagonal, a few queens move."""
+    odd, even = list(range(1, n, 2)), list(range(0, n, 2))
+    if n % 6 == 2:
+        even = [2, 0, *even[3:], 4]
+    elif n % 6 == 3:
+        odd, even = [*odd[1:], 1], [*even[2:], 0, 2]
+    return odd + even
+
+
+def largest(puzzle: Puzzle, free: int, enough: int, budget: Budget) -> list[Square]:
+    """As many pieces as fit on the free squares, though the search may stop at `enough`."""
+    known = pattern(puzzle.piece, puzzle.board) or []
+    if known and free.bit_count() == puzzle.size:
+        return known
+    if puzzle.piece in (ROOK, BISHOP):
+        return list(puzzle.squares(most_on_lines(puzzle, free, budget)))
+    best = max(puzzle.mask(known) & free, _greedy(puzzle, free), key=int.bit_count)
+    if best.bit_count() < enough:
+        best = _improve(puzzle, free, best, enough, budget)
+    return list(puzzle.squares(best))
+
+
+def _greedy(puzzle: Puzzle, free: int) -> int:
+    chosen = 0
+    while free:
+        chosen |= free & -free
+        free &= ~puzzle.covered(first_bit(free))
+    return chosen
+
+
+def _improve(puzzle: Puzzle, free: int, best: int, enough: int, budget: Budget) -> int:
+    if len(puzzle.parts) == 2 and all(free & part for part in puzzle.parts):
+        return sum(_improve(puzzle, free & part, best & part, enough, budget) for part in puzzle.parts)
+    bounds = Bounds(puzzle, free, budget)
+    bound = bounds.most(free)
+    goal = min(bound, enough)
+    narrow = max(1, puzzle.reach) * puzzle.board.cols <= 16
+    if best.bit_count() < goal and narrow and not bounds.exact:
+        return _best_by_sweep(puzzle, free, budget)
+    rng = random.Random(0)
+    while best.bit_count() < goal:
+        budget.where = f"{plural(best.bit_count(), 'piece')} fit and no more than {bound:,} can"
+        if bounds.exact:
+            return next(list_placements(puzzle, free, bound, bounds.narrow, budget))
+        k = best.bit_count() + 1
+        lucky = (probe(bounds, free, goal, rng, budget)[1] for _ in range(20 * goal))
+        better = next(filter(None, lucky), 0) if puzzle.piece.rides else 0
+        better = better or next(list_placements(puzzle, free, k, bounds.narrow, budget), 0)
+        if not better:
+            break
+        best = better
+    return best
+
+
+def _best_by_sweep(puzzle: Puzzle, free: int, budget: Budget) -> int:
+    """Of the partial placements that leave the same squares free, only a largest one matters."""
+    layer = {free: 0}
+    for bit in bits(free):
+        square, spared = 1 << bit, ~puzzle.covered(bit)
+        merged: dict[int, int] = defaultdict(int)
+        for rest, chosen in layer.items():
+            merged[rest & ~square] = max(merged[rest & ~square], chosen, key=int.bit_count)
+            if rest & square:
+                merged[rest & spared] = max(merged[rest & spared], chosen | square, key=int.bit_count)
+        budget.step(len(layer))
+        layer = merged
+    return layer[0]

@@ -1,0 +1,83 @@
+"""The tour search with cuts. A cut drops only branches with no tour, so the first tour stays."""
+
+from collections.abc import Collection
+
+from chesslab.core.limits import Budget, deep_recursion
+from chesslab.fast.course import Course
+
+CUTS = ("stranded", "ends", "split", "memo")
+
+
+def is_hopeless(course: Course, here: int, free: int, cuts: Collection[str]) -> bool:
+    """Can we tell, without searching, that no path from `here` covers the free squares?"""
+    knight = 1 << here
+    doors = free | knight | (1 << course.start if course.closed else 0)
+    one = two = 0  # the squares with at least one, and at least two, ways in or out
+    for jump in course.jumps:
+        beside = doors << jump if jump > 0 else doors >> -jump
+        two |= one & beside
+        one |= beside
+    if "stranded" in cuts and free & (free - 1) and free & ~course.one_move_from(free):
+        return True  # a square with no free neighbour: it cannot be reached, or cannot be left
+    if "ends" in cuts and (ends := free & one & ~two):  # with one door, a square must come last
+        ends_on_light = bool(knight & course.light) == (free.bit_count() % 2 == 0)
+        if course.closed or ends & (ends - 1) or bool(ends & course.light) != ends_on_light:
+            return True
+    return "split" in cuts and course.reachable(free & -free, free) != free
+
+
+class OutOfVisits(Exception):
+    pass
+
+
+def pruned_tour(
+    course: Course, cuts: Collection[str], budget: Budget, allowance: int | None = None
+) -> list[int]:
+    """The first tour in the order of the moves. Empty if there is none."""
+    failed: set[tuple[int, int]] = set()
+    room = 200_000_000 // (200 + course.length // 7)
+    last_visit = budget.steps + allowance if allowance else None
+    path: list[int] = []
+
+    def visit(here: int, free: int) -> bool:
+        budget.step()
+        if budget.steps == last_visit:
+            raise OutOfVisits
+        path.append(here)
+        if not free and course.may_end_at(here):
+            return True
+        if (here, free) not in failed and not is_hopeless(course, here, free, cuts):
+            for target in course.neighbours[here]:
+                if free >> target & 1 and visit(target, free ^ 1 << target):
+                    return True
+            if "memo" in cuts and len(failed) < room:
+                failed.add((here, free))
+        path.pop()
+        return False
+
+    with deep_recursion():
+        visit(course.start, course.mask(course.cells) ^ 1 << course.start)
+    return path
+
+
+def count_from(course: Course, known: dict[tuple[int, int], int], budget: Budget) -> int:
+    """How many tours begin at the course's start. `known` is the memo."""
+
+    def ways(here: int, free: int) -> int:
+        if not free:
+            return course.may_end_at(here)
+        if (here, free) in known:
+            return known[here, free]
+        budget.step()
+        if is_hopeless(course, here, free, ("stranded", "ends")):
+            return 0
+        total = 0
+        for target in course.neighbours[here]:
+            if free >> target & 1:
+                total += ways(target, free ^ 1 << target)
+        known[here, free] = total
+        budget.hold(len(known) * (200 + course.length // 7))
+        return total
+
+    with deep_recursion():
+        return int(ways(course.start, course.mask(course.cells) ^ 1 << course.start))

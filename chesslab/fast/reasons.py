@@ -1,0 +1,42 @@
+"""Proofs that there is no tour, which need no search."""
+
+from chesslab.core.board import Board, colour
+from chesslab.fast.course import Course
+from chesslab.fast.puzzle import first_bit
+
+
+def why_no_tour(course: Course) -> str | None:
+    """A reason, or None if none of these arguments applies."""
+    board, start = course.board, course.square(course.start)
+    if course.closed and not board.blocked and (reason := _schwenk(board)):
+        return f"By Schwenk's theorem there is no closed tour when {reason}."
+    cells = course.mask(course.cells)
+    if cut_off := cells & ~course.reachable(1 << course.start, cells):
+        return f"The square {course.square(first_bit(cut_off))} is unreachable from {start}."
+    light = course.light.bit_count()
+    own = len(course.cells) - light if colour(start) else light
+    other = len(course.cells) - own
+    if own - other not in ((0,) if course.closed else (0, 1)):
+        return (
+            f"The knight changes colour with every move, but {own} squares have the colour of "
+            f"{start} and {other} have the other colour."
+        )
+    for side, position, lines in ((board.rows, start[0], "rows"), (board.cols, start[1], "columns")):
+        if side == 4 and position in (1, 2) and not board.blocked:
+            return (
+                f"No tour starts in the middle {lines} of a board with 4 {lines}. Outer squares "
+                "lead only to middle ones, so the tour would have to alternate between them, and "
+                "would then meet outer squares of one colour only."
+            )
+    return None
+
+
+def _schwenk(board: Board) -> str | None:
+    short, long = sorted((board.rows, board.cols))
+    if short % 2 == long % 2 == 1:
+        return "both sides are odd, since the colours do not balance"
+    if short in (1, 2, 4):
+        return f"the shorter side is {short}"
+    if short == 3 and long in (4, 6, 8):
+        return f"the board is 3 x {long}"
+    return None

@@ -1,0 +1,1 @@
+"""The public questions: each reads its input, picks an engine and wraps the answer."""

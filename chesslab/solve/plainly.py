@@ -1,0 +1,91 @@
+"""Run the taught placement searches on a question."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from chesslab.core.board import Square
+from chesslab.core.errors import GaveUp, plural
+from chesslab.core.limits import Budget, deep_recursion
+from chesslab.solve.question import Question
+from chesslab.taught import counters, marks
+
+PIECES_IN_A_BATCH = 50_000
+
+
+def search(
+    question: Question,
+    k: int,
+    method: str,
+    report: counters.Report,
+    budget: Budget,
+    prefix: Sequence[Square] = (),
+    after: Square = (-1, -1),
+) -> None:
+    """Report the placements that hold `prefix`, and otherwise use only squares past `after`."""
+    down = [*question.fixed, *prefix]
+    if len(down) > k:
+        return
+    passed = {square for square in question.board.squares if square <= after} - set(down)
+    with deep_recursion():
+        if method == "counters":
+            board = counters.CounterBoard(question.piece, question.board, budget.step)
+            for square in down:
+                board.put(square)
+            budget.steps -= len(down)
+            board.tried |= passed
+            counters.place(board, k - len(down), report)
+        else:
+            marked = marks.MarkBoard(question.piece, question.board, budget.step)
+            marked.marks.update(dict.fromkeys(passed, -1))
+            marked.marks.update({square: step for step, square in enumerate(down, 1)})
+            marks.place(marked, len(down) + 1, k, report)
+
+
+class _BatchIsFull(Exception):
+    pass
+
+
+def stream(question: Question, k: int, method: str, budget: Budget) -> Iterator[list[Square]]:
+    """A plain recursion cannot pause. So stop it after a batch, and start again from there."""
+    pending: list[tuple[list[Square], Square]] = [([], (-1, -1))]
+    batch: list[list[Square]] = []
+    size = 1
+
+    def report(pieces: list[Square]) -> None:
+        batch.append(sorted(set(pieces) - set(question.fixed)))
+        if len(batch) == size:
+            raise _BatchIsFull
+
+    while pending:
+        prefix, after = pending.pop()
+        batch.clear()
+        try:
+            with suppress(_BatchIsFull):
+                search(question, k, method, report, budget, prefix, after)
+        except GaveUp:
+            yield from batch
+            raise
+        yield from batch
+        if len(batch) == size:
+            last = batch[-1]
+            budget.hold(4 * len(last) ** 2)
+            pending += [(last[:depth], last[depth]) for depth in range(len(prefix), len(last))]
+            size = min(2 * size, PIECES_IN_A_BATCH // (k + 1))
+
+
+def maximum(question: Question, budget: Budget) -> int:
+    """The maximum by search. If time runs out, the error holds the best placement so far."""
+    best: list[Square] = []
+
+    def count_step() -> None:
+        if len(board.pieces) > len(best):
+            best[:] = board.pieces
+            budget.where = f"with at most {plural(len(best), question.piece.name)} down at once"
+        budget.step()
+
+    board = counters.CounterBoard(question.piece, question.board, count_step)
+    try:
+        with deep_recursion():
+            return counters.deepest(board)
+    except GaveUp as error:
+        raise GaveUp(str(error), question.placement(best)) from None
