@@ -19,7 +19,9 @@ CUSTOM = {
 }
 
 
-@pytest.mark.parametrize("row", COUNTS["boards"], ids=lambda r: f"{r['piece']}{r['rows']}x{r['cols']}")
+@pytest.mark.parametrize(
+    "row", COUNTS["boards"], ids=lambda r: f"{r['piece']}{r['rows']}x{r['cols']}"
+)
 def test_reference_counts_for_every_k(row):
     board = cl.Board(row["rows"], row["cols"], blocked=row.get("blocked", []))
     piece, fixed, by_k = row["piece"], row.get("fixed", []), row["by_k"]

@@ -18,12 +18,21 @@ def test_first_tours(row):
     assert cl.knights_tour(row["size"], row["start"], "pruned").grid.tolist() == row["grid"]
     if row["calls"]:
         tour = cl.knights_tour(row["size"], row["start"], "plain")
-        assert (tour.grid.tolist(), tour.calls, tour.visits) == (row["grid"], row["calls"], row["visits"])
+        assert (tour.grid.tolist(), tour.calls, tour.visits) == (
+            row["grid"],
+            row["calls"],
+            row["visits"],
+        )
 
 
 @pytest.mark.parametrize(
     "size, start, calls, visits",
-    [(2, (0, 0), 9, 1), (3, (0, 0), 121, 15), (4, (0, 0), 17785, 2223), (5, (0, 1), 14635369, 1829421)],
+    [
+        (2, (0, 0), 9, 1),
+        (3, (0, 0), 121, 15),
+        (4, (0, 0), 17785, 2223),
+        (5, (0, 1), 14635369, 1829421),
+    ],
 )
 def test_plain_search_with_no_tour(size, start, calls, visits):
     tour = cl.knights_tour(size, start, "plain")
@@ -65,7 +74,9 @@ def test_all_methods_agree_with_the_taught_search_and_brute_force(seed):
     assert list(auto.path) in every if every else not auto.found and auto.reason
 
 
-@pytest.mark.parametrize("row", brute.reference("tour-counts")["boards"], ids=lambda r: f"{r['rows']}x{r['cols']}")
+@pytest.mark.parametrize(
+    "row", brute.reference("tour-counts")["boards"], ids=lambda r: f"{r['rows']}x{r['cols']}"
+)
 def test_tour_counts(row):
     size, counts = (row["rows"], row["cols"]), row["from_square"]
     assert cl.count_tours(size) == sum(map(sum, counts))

@@ -28,7 +28,9 @@ def read(text: str, piece: PieceLike | None = None) -> Board | Placement | Tour:
     text = re.sub("[\ufeff\ufe0e\ufe0f\u200b\x1a]", "", text).lower()
     footer = re.search(r"res\s*=\s*[01]\s*,\s*steps\s*=\s*(\d{1,30})\s*$", text)
     lines = text[: footer.start() if footer else None].replace("|", " ").splitlines()
-    rows = [line.split() for line in lines if line.strip() and not re.match(r"\s*\+[-+]+\s*$", line)]
+    rows = [
+        line.split() for line in lines if line.strip() and not re.match(r"\s*\+[-+]+\s*$", line)
+    ]
     numbered = bool(footer) or _holds_move_numbers(rows)
     cells = _cells(rows if numbered else [list("".join(row)) for row in rows])
     blocked = [square for square, cell in cells.items() if set(cell) == {"#"}]

@@ -23,9 +23,10 @@ listener: ContextVar[Callable[[], None] | None] = ContextVar("listener", default
 def as_seconds(time_limit: Any) -> float:
     if time_limit is None:
         return math.inf
-    if isinstance(time_limit, bool) or not isinstance(time_limit, Real) or not 0 < time_limit:  # noqa: SIM300
+    is_number = isinstance(time_limit, Real) and not isinstance(time_limit, bool)
+    if not (is_number and time_limit > 0):
         raise InputError(f"The time limit is seconds above 0, or None, not {brief(time_limit)}.")
-    return float(min(time_limit, math.inf))
+    return float(time_limit) if time_limit < 1e9 else math.inf
 
 
 class Budget:
@@ -60,7 +61,9 @@ class Budget:
         elapsed = time.monotonic() - self._began
         if elapsed < self._next_look:
             return
-        self._next_look = min(elapsed + (0.25 if elapsed > 1 and not self._listener else 0.005), self.seconds)
+        self._next_look = min(
+            elapsed + (0.25 if elapsed > 1 and not self._listener else 0.005), self.seconds
+        )
         if elapsed >= self.seconds:
             raise self.give_up(f"after {elapsed:.2g} s", "Allow more time or try a smaller board.")
         if self._listener:

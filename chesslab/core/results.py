@@ -31,7 +31,7 @@ class Placement(Showable):
     def text(self, style: str = "stars") -> str:
         """A diagram of `*` and `-` ("stars"), `1` and `0` ("binary") or `Q` and `.` ("letters")."""
         marks = {"stars": "*-", "binary": "10", "letters": LETTERS.get(self.piece, "*") + "."}
-        piece, empty = marks[one_of(style, "style", STYLES)]
+        piece, empty = tuple(marks[one_of(style, "style", STYLES)])
         return diagram(self.board, dict.fromkeys(self.squares, piece), empty)
 
     def fen(self) -> str:
@@ -105,7 +105,9 @@ class Tour(Showable):
     def __repr__(self) -> str:
         where = f"on {self.board} from {self.start}"
         if self.found:
-            return f"<{'closed tour' if self.closed else 'tour'} {where}, ending at {self.path[-1]}>"
+            return (
+                f"<{'closed tour' if self.closed else 'tour'} {where}, ending at {self.path[-1]}>"
+            )
         if self.path:
             return f"<unfinished path {where}: {plural(len(self.path), 'square')}>"
         return f"<no tour {where}: {self.reason}>"

@@ -71,7 +71,7 @@ def _count_few(puzzle: Puzzle, free: int, k: int, budget: Budget) -> int:
 
 
 def nth(puzzle: Puzzle, free: int, k: int, index: int, count: Count, budget: Budget) -> int:
-    """The placement at an index in row order: skip each square whose placements all come earlier."""
+    """The placement at an index in row order: skip each square whose placements come earlier."""
     chosen = 0
     for bit in bits(free):
         if k and free >> bit & 1:

@@ -40,7 +40,8 @@ def _nth_bit(mask: int, n: int) -> int:
 
 def estimate(puzzle: Puzzle, free: int, k: int, seconds: float) -> tuple[int | None, int]:
     """The mean guess of as many probes as time allows, and their number. None if all were dead."""
-    rng, guesses = random.Random(0), []
+    rng = random.Random(0)
+    guesses: list[Fraction] = []
     with suppress(GaveUp), Budget(seconds) as budget:
         bounds = Bounds(puzzle, free, budget)
         while len(guesses) < 10_000:

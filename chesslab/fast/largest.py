@@ -62,7 +62,9 @@ def _greedy(puzzle: Puzzle, free: int) -> int:
 
 def _improve(puzzle: Puzzle, free: int, best: int, enough: int, budget: Budget) -> int:
     if len(puzzle.parts) == 2 and all(free & part for part in puzzle.parts):
-        return sum(_improve(puzzle, free & part, best & part, enough, budget) for part in puzzle.parts)
+        return sum(
+            _improve(puzzle, free & part, best & part, enough, budget) for part in puzzle.parts
+        )
     bounds = Bounds(puzzle, free, budget)
     bound = bounds.most(free)
     goal = min(bound, enough)
@@ -93,7 +95,9 @@ def _best_by_sweep(puzzle: Puzzle, free: int, budget: Budget) -> int:
         for rest, chosen in layer.items():
             merged[rest & ~square] = max(merged[rest & ~square], chosen, key=int.bit_count)
             if rest & square:
-                merged[rest & spared] = max(merged[rest & spared], chosen | square, key=int.bit_count)
+                merged[rest & spared] = max(
+                    merged[rest & spared], chosen | square, key=int.bit_count
+                )
         budget.step(len(layer))
         layer = merged
     return layer[0]

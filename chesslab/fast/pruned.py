@@ -1,6 +1,6 @@
 """The tour search with cuts. A cut drops only branches with no tour, so the first tour stays."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from chesslab.core.limits import Budget, deep_recursion
 from chesslab.fast.course import Course
@@ -31,9 +31,13 @@ class OutOfVisits(Exception):
 
 
 def pruned_tour(
-    course: Course, cuts: Collection[str], budget: Budget, allowance: int | None = None
+    course: Course,
+    cuts: Collection[str],
+    budget: Budget,
+    allowance: int | None = None,
+    order: Callable[[list[int], int], list[int]] | None = None,
 ) -> list[int]:
-    """The first tour in the order of the moves. Empty if there is none."""
+    """The first tour in the order of the moves, or in `order(targets, free)`, if any."""
     failed: set[tuple[int, int]] = set()
     room = 200_000_000 // (200 + course.length // 7)
     last_visit = budget.steps + allowance if allowance else None
@@ -47,8 +51,9 @@ def pruned_tour(
         if not free and course.may_end_at(here):
             return True
         if (here, free) not in failed and not is_hopeless(course, here, free, cuts):
-            for target in course.neighbours[here]:
-                if free >> target & 1 and visit(target, free ^ 1 << target):
+            targets = [target for target in course.neighbours[here] if free >> target & 1]
+            for target in order(targets, free) if order else targets:
+                if visit(target, free ^ 1 << target):
                     return True
             if "memo" in cuts and len(failed) < room:
                 failed.add((here, free))

@@ -85,5 +85,5 @@ class Puzzle:
 
     @cached_property
     def window(self) -> int:
-        """How many squares ahead a piece can matter, when the board is read along its short side."""
+        """How many squares ahead a piece can matter, reading along the short side."""
         return self.reach * min(self.board.rows, self.board.cols)

@@ -21,7 +21,10 @@ def why_no_tour(course: Course) -> str | None:
             f"The knight changes colour with every move, but {own} squares have the colour of "
             f"{start} and {other} have the other colour."
         )
-    for side, position, lines in ((board.rows, start[0], "rows"), (board.cols, start[1], "columns")):
+    for side, position, lines in (
+        (board.rows, start[0], "rows"),
+        (board.cols, start[1], "columns"),
+    ):
         if side == 4 and position in (1, 2) and not board.blocked:
             return (
                 f"No tour starts in the middle {lines} of a board with 4 {lines}. Outer squares "
@@ -29,6 +32,19 @@ def why_no_tour(course: Course) -> str | None:
                 "would then meet outer squares of one colour only."
             )
     return None
+
+
+def first_half(course: Course) -> int:
+    """The squares that a tour of a 4-row board must finish before the others. 0 on other boards.
+
+    Only a move between two middle rows leaves this set, and a tour can afford just one of those.
+    """
+    board, start = course.board, course.square(course.start)
+    if board.blocked or 4 not in (board.rows, board.cols):
+        return 0
+    axis = int(board.rows != 4)
+    half = {square: colour(square) ^ (square[axis] in (1, 2)) for square in board.squares}
+    return course.mask(course.cell(square) for square in half if half[square] == half[start])
 
 
 def _schwenk(board: Board) -> str | None:

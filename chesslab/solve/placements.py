@@ -94,7 +94,9 @@ class Placements(Showable):
 
     def heat_map(self) -> NDArray[Any]:
         """For each square, how many of the placements hold it."""
-        heat = np.zeros((self.board.rows, self.board.cols), np.int64 if self.total < 2**63 else object)
+        heat = np.zeros(
+            (self.board.rows, self.board.cols), np.int64 if self.total < 2**63 else object
+        )
         if self.total and self._left:
             with self._budget() as budget:
                 for bit, count in self._heat(budget).items():
@@ -164,7 +166,9 @@ class Placements(Showable):
     def _listing(self, budget: Budget) -> Iterator[Placement]:
         question, puzzle = self._question, self._puzzle
         if self._method != "auto":
-            yield from map(question.placement, plainly.stream(question, self.k, self._method, budget))
+            yield from map(
+                question.placement, plainly.stream(question, self.k, self._method, budget)
+            )
         elif question.allows(self.k):
 
             def by_counts(free: int, left: int, _: int) -> tuple[int, int]:
@@ -172,7 +176,9 @@ class Placements(Showable):
 
             small = puzzle.size <= 64 and self.board.cols <= 8
             narrow = by_counts if small else Bounds(puzzle, self._free, budget).narrow
-            yield from map(self._placement, list_placements(puzzle, self._free, self._left, narrow, budget))
+            yield from map(
+                self._placement, list_placements(puzzle, self._free, self._left, narrow, budget)
+            )
 
     def _placement(self, chosen: int) -> Placement:
         return self._question.placement(self._puzzle.squares(chosen))

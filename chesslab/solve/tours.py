@@ -1,5 +1,6 @@
 """The public questions about knight's tours."""
 
+import random
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import count
@@ -13,7 +14,7 @@ from chesslab.core.results import Tour, turns
 from chesslab.fast.course import Course
 from chesslab.fast.plain_tour import plain_tour
 from chesslab.fast.pruned import CUTS, OutOfVisits, count_from, pruned_tour
-from chesslab.fast.reasons import why_no_tour
+from chesslab.fast.reasons import first_half, why_no_tour
 from chesslab.fast.warnsdorff import bare_rule, repaired_rule
 from chesslab.taught.tour import MOVES
 
@@ -99,7 +100,14 @@ def read_course(
 def as_tour(course: Course, path: list[int], visits: int) -> Tour:
     squares = tuple(map(course.square, path))
     calls = course.calls(path, visits)
-    return Tour(course.board, course.square(course.start), squares, calls, visits, None if path else EXHAUSTED)
+    return Tour(
+        course.board,
+        course.square(course.start),
+        squares,
+        calls,
+        visits,
+        None if path else EXHAUSTED,
+    )
 
 
 def _read_moves(moves: Any) -> list[Move]:
@@ -137,10 +145,24 @@ def _by_bare_rule(course: Course) -> Tour:
 
 def _by_any_means(course: Course, budget: Budget) -> list[int]:
     """Take turns: the rule is quick to find a tour, and only the search can show there is none."""
-    for attempt in count():
-        if len(course.cells) > 2 and (path := repaired_rule(course, attempt, budget)):
-            return path
-        if attempt & (attempt + 1) == 0 and (attempt > 4 or len(course.cells) < 100):
+    small, rng = len(course.cells) < 100, random.Random(0)
+    comes_first = first_half(course)
+
+    def fewest_ways_on(targets: list[int], free: int) -> list[int]:
+        due = free & comes_first or free
+        ways = {
+            t: (course.one_move_from(1 << t) & due).bit_count() for t in targets if due >> t & 1
+        }
+        return sorted(ways, key=lambda target: ways[target] + 1.5 * rng.random())
+
+    for attempt in count(1):
+        if small or attempt > 4:
+            # Many short tries escape a bad opening. A few long ones can finish the search.
+            allowance = (200 + len(course.cells)) * (attempt & -attempt) ** 2
             with suppress(OutOfVisits):
-                return pruned_tour(course, CUTS, budget, allowance=500 * (attempt + 1))
+                return pruned_tour(course, CUTS, budget, allowance, fewest_ways_on)
+        if (not small or attempt % 4 == 1) and (
+            path := repaired_rule(course, attempt // 4 if small else attempt - 1, budget)
+        ):
+            return path
     raise AssertionError("count() does not end")

@@ -26,8 +26,8 @@ class CounterBoard:
 
     def put(self, square: Square) -> None:
         """Put a piece down and count its attacks."""
-        self.count_step()
         self.pieces.append(square)
+        self.count_step()
         for target in self.attacked_from(square):
             self.counters[target] += 1
             self.undo_stack.append(target)
