@@ -10,6 +10,7 @@ from chesslab.core.pieces import (
     KNIGHT,
     QUEEN,
     SYMBOLS,
+    Piece,
     PieceLike,
     as_piece,
     attacking_pair,
@@ -105,13 +106,21 @@ class InvalidTour(InputError):
 def fault(thing: Board | Placement | Tour) -> str | None:
     """Where a placement or a tour goes wrong, or None if it is valid."""
     if isinstance(thing, Placement) and (pair := attacking_pair(thing.piece, thing.squares)):
-        return f"The {thing.piece}s at {pair[0]} and {pair[1]} attack each other."
+        return describe_attack(thing.piece, pair)
     if isinstance(thing, Tour):
         if jump := illegal_jump(thing.path):
-            return f"The step from {jump[0]} to {jump[1]} is no knight's move."
+            return describe_jump(jump)
         if left_out := sorted(set(thing.board.squares) - set(thing.path)):
             return f"The path leaves out {plural(len(left_out), 'square')}, first {left_out[0]}."
     return None
+
+
+def describe_attack(piece: Piece, pair: tuple[Square, Square]) -> str:
+    return f"The {piece}s at {pair[0]} and {pair[1]} attack each other."
+
+
+def describe_jump(jump: tuple[Square, Square]) -> str:
+    return f"The step from {jump[0]} to {jump[1]} is no knight's move."
 
 
 def illegal_jump(path: Sequence[Square]) -> tuple[Square, Square] | None:

@@ -1,0 +1,117 @@
+"""Look closer at a wrong answer: run the case again, and see what the search really did."""
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from chesslab.checking.attempt import Attempt
+from chesslab.checking.finding import Finding
+from chesslab.checking.task import Case
+from chesslab.tracing.functions import Function
+from chesslab.tracing.run import Run
+from chesslab.tracing.trace import trace
+
+NOT_STARTED = Finding("no-result", "Not started yet.", hint="Write your answer, then check again.")
+
+
+def is_unstarted(function: Callable[..., Any], attempt: Attempt) -> bool:
+    """It has a `...` left to fill in, has no body, or raises NotImplementedError."""
+    if isinstance(attempt.outcome.error, NotImplementedError):
+        return True
+    if not hasattr(function, "__code__"):
+        return False
+    with suppress(SyntaxError, IndexError):
+        body = ast.parse("\n".join(Function(function.__code__).source[1])).body[0]
+        statements = getattr(body, "body", [body])
+        if all(
+            isinstance(s, ast.Pass)
+            or isinstance(getattr(s, "value", s), ast.Constant)
+            and isinstance(s, ast.Expr)
+            for s in statements
+        ):
+            return True
+        parents = (
+            node for node in ast.walk(body) if not isinstance(node, ast.Tuple | ast.Subscript)
+        )
+        children = (child for node in parents for child in ast.iter_child_nodes(node))
+        return any(isinstance(child, ast.Constant) and child.value is ... for child in children)
+    return False
+
+
+def explain(attempt: Attempt) -> Finding:
+    finding, has_answered = attempt.finding, attempt.entry.has_answered
+    assert finding
+    if finding.mistake == "wrong-number":
+        return _with_lookalike(attempt, finding)
+    if finding.mistake in ("endless", "unreadable", "borrowed", "wrong-answer"):
+        return finding
+    run = trace(attempt.function, *deepcopy(attempt.case), time_limit=min(attempt.seconds, 8))
+    search = run._search
+    trouble = {each.kind: each for each in run.trouble}
+    if finding.mistake == "crash":
+        return replace(finding, scene=search.scene(search.end))
+    if "shared-rows" in trouble:
+        hint = "Multiplying a list of lists repeats one row. Make each row afresh."
+        sentence = f"{finding.sentence} {trouble['shared-rows'].sentence}"
+        return Finding("aliased", sentence, run._search.scene(search.tree.times[1]), hint)
+    if aliased := _aliased(attempt, finding, run):
+        return aliased
+    if finding.mistake == "no-result":
+        if attempt.outcome.printed and (search.solutions or not has_answered):
+            return replace(finding, hint="It prints, but a caller gets only what is returned.")
+        if search.solutions:
+            hint = "The search does reach an answer. Is a call's result dropped on the way back?"
+            return replace(finding, hint=hint)
+        if has_answered and run.variable:  # None is its way to say that there is none.
+            finding = replace(finding, mistake="missing")
+    if undo := trouble.get("forgotten-undo"):
+        return replace(finding, hint=undo.sentence)
+    return finding
+
+
+def _aliased(attempt: Attempt, finding: Finding, run: Run) -> Finding | None:
+    answers, objects = attempt.answer, attempt.result
+    if not (isinstance(answers, list) and answers and finding.scene):
+        return None
+    if finding.scene.path is None and any(each != answers[0] for each in answers):
+        return None
+    is_empty = not (finding.scene.pieces or finding.scene.missing or finding.scene.path)
+    search = run._search
+    if is_empty and run._chosen and search.next_solution(run._chosen.variable.times[0]):
+        sentence = "The search does fill the board, but what comes back is empty."
+        return Finding("aliased", sentence, finding.scene)
+    if finding.scene.path is None and isinstance(objects, list) and len(objects) > 1:
+        first, second = objects[:2]
+        if isinstance(first, list | dict | set) and first is second or _share_rows(first, second):
+            sentence = f"All {len(answers)} answers are one and the same board."
+            return Finding("aliased", sentence, replace(finding.scene, clash=None))
+    return None
+
+
+def _share_rows(first: Any, second: Any) -> bool:
+    if hasattr(first, "base"):  # NumPy
+        return first is second or first.base is not None and first.base is second.base
+    are_lists = all(isinstance(each, list | tuple) and each for each in (first, second))
+    return are_lists and isinstance(first[0], list) and first[0] is second[0]
+
+
+def _with_lookalike(attempt: Attempt, finding: Finding) -> Finding:
+    """Small numbers match by chance, so a likeness must hold for the next cases too."""
+    task, case = attempt.task, attempt.case
+    cases: list[Case] = list(task.cases)
+    if case not in cases:
+        return finding
+    later = [other for other in cases[cases.index(case) + 1 :] if other[:-1] == case[:-1]]
+    seen = {case: attempt.answer}
+    for other in later[:4] if task._lookalikes() else ():
+        again = Attempt(attempt.entry, other, 0.3)
+        if again.outcome.limit:
+            break
+        seen[other] = again.answer
+    for likeness, compute in task._lookalikes().items():
+        if all(compute(*each) == answer for each, answer in seen.items()):
+            return replace(finding, hint=f"What it gives is {likeness}.")
+    return finding

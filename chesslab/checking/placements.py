@@ -1,0 +1,140 @@
+"""Judge a list of placements, and a list of attacked squares."""
+
+from collections import Counter
+from dataclasses import replace
+from math import factorial
+from typing import Any
+
+from chesslab.checking.finding import Finding, absent, unreadable
+from chesslab.checking.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each
+from chesslab.core.board import Board, Square
+from chesslab.core.errors import plural
+from chesslab.core.pieces import Piece, attacking_pair, attacks
+from chesslab.core.scene import Scene
+from chesslab.solve.placements import Placements
+
+FORMS = (
+    "a list of placements. A placement is a list of (row, col) pairs, a list or dict with one "
+    "column for each row, or a grid of 0 and 1, of booleans, or of '.' and 'Q'"
+)
+Squares = tuple[Square, ...]
+
+
+def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) -> Finding | None:
+    """`habits` counts the forms of earlier right answers. A wrong one is read in the same way."""
+    board, right = expected.board, {each.squares for each in expected}
+    if is_none(answer):
+        if not right:
+            return None
+        scene = Scene(board, expected.piece, missing=min(right))
+        return absent(answer, f"there {_there_are(len(right), 'placement')}", scene)
+    readings = {
+        (is_alone, form): [tuple(sorted(squares)) for squares in found]
+        for is_alone in (False, True)  # One placement on its own counts as a list of one.
+        for form in PLACEMENT_FORMS
+        if (found := read_each(form, [answer] if is_alone else answer, board)) is not None
+    }
+    if not readings:
+        return unreadable(answer, FORMS)
+    if fitting := [way for way, found in readings.items() if sorted(found) == sorted(right)]:
+        habits.update(fitting)
+        return None
+
+    def plausibility(way: Any) -> tuple[int, int, bool]:
+        found = set(readings[way])
+        on_board = all(square in board for squares in found for square in squares)
+        return habits[way], len(found & right), on_board
+
+    return _diagnose(readings[max(readings, key=plausibility)], right, expected)
+
+
+def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -> Finding:
+    board, piece, k = expected.board, expected.piece, expected.k
+    hint: str | None
+    for squares in (each for each in found if each not in right):
+        scene = Scene(board, piece, squares)
+        if off := [square for square in squares if square not in board]:
+            where = "a blocked square" if off[0] in board.blocked else "off the board"
+            hint = "Which squares does your loop try? Look at both ends of its range."
+            return Finding("incomplete", f"One {piece} is at {off[0]}, {where}.", scene, hint)
+        if len(set(squares)) != k or len(squares) != k:
+            have = plural(len(set(squares)), piece.name)
+            return Finding("incomplete", f"One answer has {have}, but {k} should be down.", scene)
+        if pair := attacking_pair(piece, squares):
+            sentence = f"In one answer the {piece}s at {pair[0]} and {pair[1]} attack each other."
+            return Finding(
+                "attacking", sentence, replace(scene, clash=pair), _why(pair, piece, found)
+            )
+        return Finding("incomplete", "One answer leaves out a fixed piece.", scene)
+    squares, times = Counter(found).most_common(1)[0]
+    if times > 1:
+        sentence = (
+            f"The same placement comes {times} times: it gives {plural(len(found), 'answer')}, "
+            f"but there {_there_are(len(right), 'placement')}."
+        )
+        hint = None
+        if set(Counter(found).values()) == {factorial(k)}:
+            hint = (
+                f"Each comes {k}! times, once for each order of its pieces. Allow just one order."
+            )
+        return Finding("repeated", sentence, Scene(board, piece, squares), hint)
+    lost = sorted(right - set(found))
+    sentence = (
+        f"It finds {len(found):,} of the {len(right):,} placements, and misses {list(lost[0])}."
+    )
+    hint = None
+    if len(found) == 1:
+        hint = "Just one comes back. Does the search go on after it has found the first?"
+    elif all(_shares_a_row(each) for each in lost) and not any(map(_shares_a_row, found)):
+        hint = f"All that are missing have two {piece}s in one row. Does your search allow that?"
+    return Finding("missing", sentence, Scene(board, piece, missing=lost[0]), hint)
+
+
+def _why(pair: tuple[Square, Square], piece: Piece, found: list[Squares]) -> str | None:
+    (row, col), (other_row, other_col) = pair
+    down, across = other_row - row, other_col - col
+    if down > 1 and piece.rides:
+        neighbours = (two for each in found[:500] for two in zip(each, each[1:], strict=False))
+        if not any(attacking_pair(piece, two) for two in neighbours):
+            return "Pieces in neighbouring rows never clash. Does your test look further back?"
+    line = "row" if down == 0 else "column" if across == 0 else "diagonal"
+    if line != "diagonal" or down == abs(across):
+        return f"They share a {line}. Try your test for that {line} on these two squares by hand."
+    return None
+
+
+def _shares_a_row(squares: Squares) -> bool:
+    return len({row for row, _ in squares}) < len(squares)
+
+
+def _there_are(count: int, noun: str) -> str:
+    return f"{'is' if count == 1 else 'are'} {plural(count, noun)}"
+
+
+def judge_attacks(answer: Any, piece: Piece, board: Board, square: Square) -> Finding | None:
+    right = set(attacks(piece, board, square))
+    scene = Scene(board, piece, [square])
+    if is_none(answer):
+        what = f"the {piece} attacks {plural(len(right), 'square')}"
+        return absent(answer, what, replace(scene, missing=right)) if right else None
+    readings = [set(r[0]) for form in SQUARES_FORMS if (r := read_each(form, [answer], board))]
+    if not readings:
+        return unreadable(
+            answer, "squares: a list or set of (row, col) pairs, or a grid of 0 and 1"
+        )
+    if right in readings:
+        return None
+    extra, lost = sorted(readings[0] - right), sorted(right - readings[0])
+    scene = replace(scene, attacked=right & readings[0], wrong=extra or None, missing=lost or None)
+    if not extra:
+        hint = (
+            "Follow the move that leads there by hand. Does your loop or edge test stop too soon?"
+        )
+        return Finding("missing", f"The {piece} attacks {lost[0]}, which is left out.", scene, hint)
+    why, cause = "which it cannot reach", None
+    if extra[0] == square:
+        why, cause = "its own square", "A piece does not attack the square that it stands on."
+    elif extra[0] not in board:
+        why = "which is blocked" if extra[0] in board.blocked else "which is off the board"
+        cause = "Check the edge tests: rows and columns run from 0 to n - 1."
+    return Finding("illegal-move", f"It has the {piece} attack {extra[0]}, {why}.", scene, cause)

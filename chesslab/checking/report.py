@@ -1,0 +1,46 @@
+"""The verdict of a check."""
+
+from dataclasses import dataclass, field
+
+from chesslab.checking.task import Case
+from chesslab.core.scene import Scene
+from chesslab.core.showable import Showable
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Showable):
+    """`mistake` and `case` are None if the answer is right. `watch` is a line of code."""
+
+    message: str
+    mistake: str | None = None
+    case: Case | None = None
+    hint: str | None = None
+    watch: str | None = None
+    started: bool = True
+    _scene: Scene | None = field(default=None, compare=False)
+
+    @property
+    def ok(self) -> bool:
+        return self.mistake is None
+
+    def assert_ok(self) -> None:
+        """Raise an AssertionError with the same text, for pytest and nbgrader."""
+        if not self.ok:
+            raise AssertionError(str(self))
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        lines = [
+            self._headline,
+            self.hint and f"Hint: {self.hint}",
+            self.watch and f"Watch it: {self.watch}",
+        ]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def _headline(self) -> str:
+        if not self.started:
+            return self.message
+        return f"Right. {self.message}" if self.ok else f"Not yet ({self.mistake}). {self.message}"

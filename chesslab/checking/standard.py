@@ -1,0 +1,186 @@
+"""The six standard tasks. A case with blocked squares has them as one more argument."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from math import factorial, isqrt
+from random import Random
+from typing import Any
+
+from chesslab.checking.finding import Finding
+from chesslab.checking.placements import judge_attacks
+from chesslab.checking.task import Case, Task
+from chesslab.core.board import Board, Square
+from chesslab.core.pieces import STANDARD, Piece, PieceLike, as_piece
+from chesslab.solve.placing import count_placements, max_pieces, placements
+from chesslab.solve.tours import knights_tour
+
+Holes = Sequence[Square]
+PIECES = list(STANDARD)
+
+
+@dataclass
+class _Sized(Task):
+    """A task whose cases grow with the side of the board, and so may take longer."""
+
+    optional_from: int = 99
+    lookalikes: Mapping[str, Callable[..., int]] = field(default_factory=dict)
+
+    def _seconds(self, case: Case) -> float:
+        return self.time_limit if _side(case) > 3 else 2.0
+
+    def _is_optional(self, case: Case) -> bool:
+        return _side(case) >= self.optional_from
+
+    def _lookalikes(self) -> Mapping[str, Callable[..., int]]:
+        return self.lookalikes
+
+
+def _side(case: Case) -> int:
+    return next(each for each in case if isinstance(each, int))
+
+
+def _holes(rng: Random, n: int, count: int, spare: Holes = ()) -> list[Square]:
+    return sorted(rng.sample([s for s in Board(n).squares if s not in spare], count))
+
+
+def _stranger(rng: Random) -> Piece:
+    leaps = rng.sample([(0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3), (1, 3), (2, 3)], 2)
+    return Piece("stranger", leaps, rng.choice([[], [], [(0, 1)], [(1, 1)], [(0, 2)]]))
+
+
+def _judge_attacks(
+    answer: Any, piece: PieceLike, n: int, row: int, col: int, holes: Holes = ()
+) -> Finding | None:
+    return judge_attacks(answer, as_piece(piece), Board(n, blocked=holes), (row, col))
+
+
+def _attack_case(rng: Random, piece: PieceLike, holes: int = 0) -> Case:
+    n = rng.randint(6, 12)
+    square = rng.randrange(n), rng.randrange(n)
+    return (piece, n, *square, _holes(rng, n, holes, [square]))[: 5 if holes else 4]
+
+
+def _queens_with_holes(rng: Random) -> Case:
+    n = rng.randint(5, 7)
+    return n, _holes(rng, n, rng.randint(1, 4))
+
+
+def _tour_with_holes(rng: Random) -> Case:
+    """Every other case has a tour, which random holes would seldom leave."""
+    wanted = rng.random() < 0.6
+    while True:
+        start = rng.randrange(5), rng.randrange(5)
+        holes = _holes(rng, 5, rng.randint(4, 6), [start])
+        if knights_tour(Board(5, blocked=holes), start).found == wanted:
+            return 5, *start, holes
+
+
+def _queens(n: int, k: int | None = None) -> int:
+    return count_placements("queen", n, k) if n else 1
+
+
+_QUEEN_COUNTS: dict[str, Callable[[int], int]] = {
+    "the count with order, n! times too many": lambda n: _queens(n) * factorial(n),
+    "the count for rooks, as if no diagonal were tested": factorial,
+    "the count for a board one smaller": lambda n: _queens(n - 1),
+    "the count for a board one larger": lambda n: _queens(n + 1),
+    "the count for one queen fewer": lambda n: _queens(n, n - 1),
+    "the count with the last row left empty": lambda n: (
+        count_placements("queen", (n - 1, n)) if n > 1 else 1
+    ),
+    "1 if there is a solution, as if the search stopped at the first": lambda n: min(_queens(n), 1),
+    "the count without rotations and reflections": lambda n: len(
+        placements("queen", n).up_to_symmetry()
+    ),
+    "one too many": lambda n: _queens(n) + 1,
+    "one too few": lambda n: _queens(n) - 1,
+    "twice the count": lambda n: 2 * _queens(n),
+}
+_MAXIMA: dict[str, Callable[[str, int], int]] = {
+    "one too many": lambda piece, n: max_pieces(piece, n) + 1,
+    "one too few": lambda piece, n: max_pieces(piece, n) - 1,
+    "the square root of the answer: what fits in one row": lambda p, n: isqrt(max_pieces(p, n)),
+    "n, as if each row held one piece": lambda piece, n: n,
+    "the maximum for a board one smaller": lambda piece, n: (
+        max_pieces(piece, n - 1) if n > 1 else 0
+    ),
+    "the maximum for a board one larger": lambda piece, n: max_pieces(piece, n + 1),
+    "the number of squares, as if nothing were attacked": lambda piece, n: n * n,
+}
+_OTHER_QUEENS = {"sizes": lambda rng: (9,), "blocked": _queens_with_holes}
+
+_TASKS = [
+    _Sized(
+        "attacks",
+        [(p, n, *s) for n in (1, 2, 3, 4, 5, 8) for p in PIECES for s in Board(n).squares],
+        valid=_judge_attacks,
+        vary={
+            "sizes": lambda rng: _attack_case(rng, rng.choice(PIECES)),
+            "blocked": lambda rng: _attack_case(rng, rng.choice(PIECES), holes=9),
+            "pieces": lambda rng: _attack_case(rng, _stranger(rng)),
+        },
+    ),
+    _Sized(
+        "n-queens",
+        range(1, 9),
+        reference=lambda n, holes=(): placements("queen", Board(n, blocked=holes)),
+        vary=_OTHER_QUEENS,
+        time_limit=6,
+        optional_from=6,
+    ),
+    _Sized(
+        "count-queens",
+        range(1, 9),
+        reference=lambda n, holes=(): count_placements("queen", Board(n, blocked=holes)),
+        vary=_OTHER_QUEENS,
+        time_limit=6,
+        optional_from=6,
+        lookalikes=_QUEEN_COUNTS,
+    ),
+    _Sized(
+        "placements",
+        [
+            (p, n, k)
+            for n, most in enumerate((2, 5, 6, 5, 3), 1)
+            for k, p in product(range(1, most + 1), PIECES)
+        ]
+        + [("queen", 5, 5), ("rook", 5, 5), ("king", 5, 5)],
+        reference=lambda piece, n, k, holes=(): placements(piece, Board(n, blocked=holes), k),
+        vary={
+            "sizes": lambda rng: (rng.choice(PIECES), rng.randint(6, 8), 2),
+            "blocked": lambda rng: (rng.choice(PIECES), 4, rng.randint(2, 4), _holes(rng, 4, 3)),
+            "pieces": lambda rng: (_stranger(rng), 4, rng.randint(2, 4)),
+        },
+        time_limit=6,
+        optional_from=5,
+    ),
+    _Sized(
+        "max-pieces",
+        [(piece, n) for n in range(1, 5) for piece in PIECES] + [("queen", 5), ("rook", 5)],
+        reference=lambda piece, n, holes=(): max_pieces(piece, Board(n, blocked=holes)),
+        vary={
+            "sizes": lambda rng: rng.choice(
+                [("king", 5), ("bishop", 5), ("queen", 6), ("rook", 6)]
+            ),
+            "blocked": lambda rng: (rng.choice(PIECES), 4, _holes(rng, 4, rng.randint(3, 7))),
+            "pieces": lambda rng: (_stranger(rng), rng.randint(3, 4)),
+        },
+        time_limit=10,
+        optional_from=5,
+        lookalikes=_MAXIMA,
+    ),
+    # From these starts a plain search ends soon enough, whatever the order of its moves.
+    _Sized(
+        "tour",
+        [(n, *square) for n in (1, 2, 3) for square in Board(n).squares]
+        + [(4, 0, 0), (4, 0, 1), (4, 1, 1), (5, 0, 0), (5, 2, 2), (5, 0, 4)],
+        reference=lambda n, row, col, holes=(): knights_tour(Board(n, blocked=holes), (row, col)),
+        vary={
+            "sizes": lambda rng: (5, *rng.choice([(4, 0), (4, 4), (0, 2), (2, 0), (2, 4), (4, 2)])),
+            "blocked": _tour_with_holes,
+        },
+        time_limit=20,
+    ),
+]
+STANDARD_TASKS: dict[str, Task] = {task.name: task for task in _TASKS}

@@ -1,0 +1,85 @@
+"""A task: the cases to try, and how to tell a right answer."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from chesslab.checking.finding import Finding
+from chesslab.checking.placements import judge_placements
+from chesslab.checking.tours import judge_tour
+from chesslab.checking.values import judge_value
+from chesslab.core.errors import InputError, brief
+from chesslab.core.results import Tour
+from chesslab.solve.placements import Placements
+
+Case = tuple[Any, ...]
+
+
+@dataclass
+class Task:
+    """`cases` holds the arguments to try, smallest first. Give `reference`, `valid` or both.
+
+    `reference(*case)` is the right answer. If it is the kit's placements or tour, every ordinary
+    form of it passes. If it is a set, any order passes.
+    `valid(answer, *case)` gives True or None for a right answer, and otherwise False or a sentence.
+    `hints` maps the name of a mistake, or "any", to a hint.
+    `vary` maps a name to a function that makes one random case from a `random.Random`.
+    `in_place` is the position of an argument that the function should change: that is its answer.
+    """
+
+    name: str
+    cases: Iterable[Any]
+    _: KW_ONLY
+    reference: Callable[..., Any] | None = None
+    valid: Callable[..., Any] | None = None
+    hints: Mapping[str, str] = field(default_factory=dict)
+    vary: Mapping[str, Callable[[random.Random], Case]] = field(default_factory=dict)
+    in_place: int | None = None
+    time_limit: float = 3.0  # seconds for each case
+    max_lines: int | None = None  # lines of the learner's code that one case may run
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.cases, Iterable):
+            raise InputError(f"cases is a list, such as [1, 2, 3], not {brief(self.cases)}.")
+        self.cases = [case if isinstance(case, tuple) else (case,) for case in self.cases]
+        if not self.cases and not self.vary:
+            raise InputError(f"The task {self.name!r} has no cases, so it would pass anything.")
+        if not (callable(self.reference) or callable(self.valid)):
+            raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
+
+    def _judge(self, answer: Any, case: Case, habits: Counter[Any]) -> Finding | None:
+        if self.reference:
+            expected = self.reference(*deepcopy(case))
+            if isinstance(expected, Placements):
+                finding = judge_placements(answer, expected, habits)
+            else:
+                finding = (judge_tour if isinstance(expected, Tour) else judge_value)(
+                    answer, expected
+                )
+            if finding:
+                return finding
+        try:
+            verdict = self.valid(answer, *deepcopy(case)) if self.valid else True
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            sentence = f"It gives {brief(answer)}, which the task cannot read ({error})."
+            return Finding("no-result" if answer is None else "unreadable", sentence)
+        if isinstance(verdict, Finding):
+            return verdict
+        if isinstance(verdict, str) or not (verdict is None or verdict):
+            sentence = verdict or f"It gives {brief(answer)}, which breaks the task's rule."
+            return Finding("no-result" if answer is None else "wrong-answer", sentence)
+        return None
+
+    def _seconds(self, case: Case) -> float:
+        return self.time_limit
+
+    def _is_optional(self, case: Case) -> bool:
+        """May this case be skipped for a function that has been right so far, but slow?"""
+        return False
+
+    def _lookalikes(self) -> Mapping[str, Callable[..., int]]:
+        """Other numbers that a function might be computing by mistake."""
+        return {}

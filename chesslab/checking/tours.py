@@ -1,0 +1,58 @@
+"""Judge a knight's tour. Any valid one is right."""
+
+from dataclasses import replace
+from typing import Any
+
+from chesslab.checking.finding import Finding, absent, unreadable
+from chesslab.checking.forms import is_none, tour_readings
+from chesslab.core.board import Square
+from chesslab.core.diagrams import describe_jump, fault, illegal_jump
+from chesslab.core.pieces import KNIGHT
+from chesslab.core.results import Tour
+from chesslab.core.scene import Scene
+
+FORMS = (
+    "a tour: a list of (row, col) pairs, or a grid of move numbers from 1 (or from 0, with -1 "
+    "for a free square). For no tour, give None, False or []"
+)
+
+
+def judge_tour(answer: Any, expected: Tour) -> Finding | None:
+    if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
+        answer = answer[0] and answer[1]  # (found, tour)
+    if is_none(answer):
+        scene = Scene(expected.board, KNIGHT, path=expected.path)
+        return absent(answer, "there is a tour from that square", scene) if expected else None
+    readings = list(tour_readings(answer, expected.board, expected.start))
+    if not readings and isinstance(answer, list):  # perhaps a list of tours
+        readings = list(tour_readings(answer[0], expected.board, expected.start))
+    if not readings:
+        return unreadable(answer, FORMS)
+    readings.sort(key=lambda moves: moves[:1] != [(1, expected.start)])
+    findings = [_diagnose(moves, expected) for moves in readings]
+    return findings[0] if all(findings) else None
+
+
+def _diagnose(moves: list[tuple[int, Square]], expected: Tour) -> Finding | None:
+    board, path = expected.board, tuple(square for _, square in moves)
+    scene = Scene(board, KNIGHT, path=path, numbers={square: number for number, square in moves})
+    if not path or path[0] != expected.start:
+        begins = f"begins at {path[0]}, not" if path else "is empty, but should begin"
+        return Finding("incomplete", f"The tour {begins} at {expected.start}.", scene)
+    for due, (number, square) in enumerate(moves, 1):
+        if number != due:
+            sentence = f"The move numbers skip or repeat one, at the square {square}."
+            return Finding("incomplete", sentence, scene)
+    if off := [square for square in path if square not in board]:
+        where = "a blocked square" if off[0] in board.blocked else "which is off the board"
+        return Finding("illegal-move", f"The knight lands on {off[0]}, {where}.", scene)
+    if jump := illegal_jump(path):
+        return Finding("illegal-move", describe_jump(jump), replace(scene, clash=jump))
+    if twice := [square for index, square in enumerate(path) if square in path[:index]]:
+        return Finding(
+            "incomplete", f"The knight visits {twice[0]} twice.", replace(scene, wrong=twice)
+        )
+    if gap := fault(Tour(board, expected.start, path)):
+        left_out = set(board.squares) - set(path)
+        return Finding("incomplete", gap, replace(scene, missing=left_out))
+    return None

@@ -1,0 +1,62 @@
+"""What a picture of a board shows, as plain data. The painter turns it into matplotlib."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from chesslab.core.board import Board, Square
+from chesslab.core.errors import plural
+from chesslab.core.pieces import Piece
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A layer that is None is not in use. One that is empty keeps its place in the legend."""
+
+    board: Board
+    piece: Piece | None = None
+    pieces: Collection[Square] | None = None
+    attacked: Collection[Square] | None = None
+    counters: Mapping[Square, int] | None = None
+    tried: Collection[Square] | None = None
+    marks: Mapping[Square, int] | None = None  # signed step marks
+    path: Sequence[Square] | None = None
+    numbers: Mapping[Square, int] | None = None  # along the path; 1, 2, 3 ... unless given
+    came: Collection[Square] | None = None
+    went: Collection[Square] | None = None
+    clash: tuple[Square, Square] | None = None
+    missing: Collection[Square] | None = None
+    wrong: Collection[Square] | None = None
+    heat: Mapping[Square, int] | None = None
+    groups: Sequence[Sequence[Square]] | None = None  # each can hold at most one piece
+    starts: Mapping[Square, bool | None] | None = None  # has a tour, has none, or is not known
+    cursor: Square | None = None
+    labels: str = "numbers"
+
+    def describe(self) -> str:
+        """The picture in words, for someone who cannot see it."""
+        name, starts = self.piece.name if self.piece else "mark", self.starts or {}
+        layers = {
+            name: self.pieces,
+            "attacked square": self.attacked or [s for s, n in (self.counters or {}).items() if n],
+            "tried square": self.tried or [s for s, n in (self.marks or {}).items() if n < 0],
+            "missing square": self.missing,
+            "wrong square": self.wrong,
+            "possible start": [square for square in starts if starts[square]],
+            "impossible start": [square for square in starts if starts[square] is False],
+        }
+        parts = [f"Board {self.board}"]
+        for noun, squares in layers.items():
+            if squares:
+                where = f" at {', '.join(map(str, squares))}" if len(squares) <= 16 else ""
+                parts.append(plural(len(squares), noun) + where)
+        if self.path:
+            ends = f"from {self.path[0]} to {self.path[-1]}"
+            parts.append(f"a knight's path of {plural(len(self.path), 'square')} {ends}")
+        if self.clash:
+            parts.append(f"a fault between {self.clash[0]} and {self.clash[1]}")
+        if self.heat:
+            low, high = min(self.heat.values()), max(self.heat.values())
+            parts.append(f"each square is in {low:,} to {high:,} placements")
+        if self.groups:
+            parts.append(f"{plural(len(self.groups), 'group')} with room for one piece each")
+        return "; ".join(parts) + "."

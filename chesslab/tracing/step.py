@@ -1,0 +1,49 @@
+"""One moment of a recorded search: the board, the line, the stack, and the way to other moments."""
+
+from functools import cached_property
+
+from chesslab.core.board import Square
+from chesslab.core.showable import Showable
+from chesslab.tracing.narration import narrate
+from chesslab.tracing.search import Search
+
+
+class Step(Showable):
+    """The moment just after a line has run."""
+
+    def __init__(self, search: Search, time: int) -> None:
+        self._search, self._time = search, time
+        self._move = search.tree.move_at(time)
+        self._node = search.tree.nodes[self._move]
+        self._call, self.line = search.recording.where(time)
+
+    @cached_property
+    def squares(self) -> tuple[Square, ...]:
+        """The occupied squares, in the order in which they were taken."""
+        return self._search.tree.squares(self._node) if self._search.rules else ()
+
+    @property
+    def stack(self) -> list[str]:
+        """The calls that are open, with their arguments, outermost first."""
+        return [self._search.recording.label(call) for call in self._calls]
+
+    @property
+    def sentence(self) -> str:
+        return narrate(self._search, self._time)
+
+    @property
+    def printed(self) -> str:
+        """All that the function has printed up to here."""
+        printed = self._search.recording.outcome.printed
+        return "".join(text for time, text in printed if time <= self._time)
+
+    def __repr__(self) -> str:
+        return f"<step {self._move:,}: {self.sentence}>"
+
+    @property
+    def _calls(self) -> list[int]:
+        calls, call = [], self._call
+        while call:
+            calls.append(call)
+            call = self._search.recording.caller[call]
+        return calls[::-1]

@@ -1,0 +1,95 @@
+"""The search tree. A board is the path from the root to a node, so no board is ever stored."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from chesslab.core.board import Square
+from chesslab.tracing.readings import Mark
+
+NEVER = 2**32 - 1
+
+
+class Tree:
+    """Node 0 is the empty board. A subtree is a run of nodes that follow one another.
+
+    Move 0 is the start. Move m happens at `times[m]`, and leaves the search at `nodes[m]`.
+    """
+
+    def __init__(self, changes: Iterable[tuple[int, list[Mark], list[Mark]]]) -> None:
+        self.mark: list[Mark] = [((-1, -1), None)]
+        self.parent, self.depth = array("I", [0]), array("I", [0])
+        self.born, self.died = array("I", [0]), array("I", [NEVER])  # moves
+        self.times, self.nodes = array("I", [0]), array("I", [0])
+        for time, went, came in changes:
+            self._move(time, went, came)
+
+    def _move(self, time: int, went: list[Mark], came: list[Mark]) -> None:
+        move, node = len(self.times), self.nodes[-1]
+        to_go, stay = list(went), []
+        while to_go and node:
+            if self.mark[node] in to_go:
+                to_go.remove(self.mark[node])
+            else:
+                stay.append(self.mark[node])
+            self.died[node] = move
+            node = self.parent[node]
+        if len(came) > 1:
+            came = sorted(came, key=lambda mark: (mark[1] or 0, mark[0]))
+        for mark in stay[::-1] + came:
+            self.mark.append(mark)
+            self.parent.append(node)
+            self.depth.append(self.depth[node] + 1)
+            self.born.append(move)
+            self.died.append(NEVER)
+            node = len(self.mark) - 1
+        self.times.append(time)
+        self.nodes.append(node)
+
+    def end_at_last_node(self) -> None:
+        del self.times[self.born[-1] + 1 :], self.nodes[self.born[-1] + 1 :]
+        for node in self.path(len(self) - 1):
+            self.died[node] = NEVER
+
+    def __len__(self) -> int:
+        return len(self.mark)
+
+    def move_at(self, time: int) -> int:
+        return bisect_right(self.times, time) - 1
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root's child down to this one."""
+        nodes = []
+        while node:
+            nodes.append(node)
+            node = self.parent[node]
+        return nodes[::-1]
+
+    def squares(self, node: int) -> tuple[Square, ...]:
+        return tuple(self.mark[each][0] for each in self.path(node))
+
+    def is_leaf(self, node: int) -> bool:
+        return node + 1 == len(self) or self.parent[node + 1] != node
+
+    def is_built_on(self, node: int) -> bool:
+        """Did the search stop at this board, and then add to it?"""
+        return not self.is_leaf(node) and self.born[node + 1] > self.born[node]
+
+    def children(self, node: int) -> Iterator[int]:
+        child = node + 1
+        while child < node + self.size[node]:
+            yield child
+            child += self.size[child]
+
+    @cached_property
+    def size(self) -> list[int]:
+        """How many nodes each subtree has."""
+        size = [1] * len(self)
+        for node in range(len(self) - 1, 0, -1):
+            size[self.parent[node]] += size[node]
+        return size
+
+    @cached_property
+    def height(self) -> int:
+        return max(self.depth)

@@ -1,0 +1,59 @@
+"""Cut one program out of right.py, change it, and load it as a notebook cell would."""
+
+import ast
+import copy
+import linecache
+from itertools import count
+from pathlib import Path
+
+_TEXT = Path(__file__).with_name("right.py").read_text()
+_cells = count()
+_FLIPS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.GtE: ast.Gt,
+          ast.Gt: ast.GtE, ast.In: ast.NotIn, ast.NotIn: ast.In}  # fmt: skip
+
+
+def _names(node, context):
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def source_of(name):
+    """The program, with the imports, helpers and globals that it needs."""
+    wanted, kept = {name}, []
+    for node in reversed(ast.parse(_TEXT).body):
+        defines = {node.name} if hasattr(node, "name") else _names(node, ast.Store)
+        if defines & wanted or isinstance(node, ast.Import):
+            wanted |= _names(node, ast.Load)
+            kept.append(ast.get_source_segment(_TEXT, node))
+    return "\n".join(reversed(kept)) + "\n"
+
+
+def build(source, name):
+    cell = f"<cell {next(_cells)}>"
+    linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
+    namespace = {"__name__": "__main__"}
+    exec(compile(source, cell, "exec"), namespace)
+    return namespace[name]
+
+
+def mutants(source):
+    """Every way to flip one comparison, shift one number, or drop one line."""
+    tree = ast.parse(source)
+    for index, original in enumerate(ast.walk(tree)):
+        if getattr(original, "col_offset", 0) == 0:
+            continue
+        for change in (1, -1):
+            mutant = copy.deepcopy(tree)
+            node = list(ast.walk(mutant))[index]
+            if isinstance(node, ast.Constant) and type(node.value) is int:
+                node.value += change
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "range":
+                node.args[-1] = ast.BinOp(node.args[-1], ast.Add(), ast.Constant(change))
+            elif change == -1:
+                break
+            elif isinstance(node, ast.Compare) and type(node.ops[0]) in _FLIPS:
+                node.ops[0] = _FLIPS[type(node.ops[0])]()
+            elif isinstance(node, ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Delete):
+                node.__class__ = ast.Pass
+            else:
+                break
+            yield ast.unparse(mutant)

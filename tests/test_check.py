@@ -1,0 +1,190 @@
+import os
+import random
+import threading
+from dataclasses import replace
+
+import pytest
+
+import chesslab as cl
+from chesslab.checking.standard import STANDARD_TASKS
+from tests.programs import oracle, right, wrong
+from tests.programs.build import build, mutants, source_of
+
+# CHESSLAB_MUTANTS=1000 tries every mutant of every program.
+MUTANTS_OF_EACH = int(os.environ.get("CHESSLAB_MUTANTS", 5))
+
+
+def first_wrong_case(function, name, cases):
+    for case in cases:
+        try:
+            if not all(oracle.is_right(name, function(*case), case) for _ in range(2)):
+                return case
+        except Exception:
+            return case
+    return None
+
+
+@pytest.mark.parametrize("name", right.PROGRAMS)
+def test_a_right_program_passes(name):
+    report = cl.check(getattr(right, name), right.PROGRAMS[name])
+    assert (report.ok, report.mistake, report.case) == (True, None, None), report
+    report.assert_ok()
+
+
+@pytest.mark.parametrize("fault", wrong.FAULTS)
+def test_a_wrong_program_gets_the_name_and_the_smallest_case(fault):
+    name, *_, mistake = wrong.FAULTS[fault]
+    task = right.PROGRAMS[name]
+    report = cl.check(wrong.faulty(fault), task)
+    assert (report.ok, report.mistake) == (False, mistake), report
+    cases = STANDARD_TASKS[task].cases
+    before = cases[: cases.index(report.case)]
+    if fault == "returns one board":  # On 1 x 1 the one board is the whole answer.
+        before.remove((1,))
+    assert first_wrong_case(wrong.faulty(fault), name, before) is None
+    if mistake != "endless":
+        assert first_wrong_case(wrong.faulty(fault), name, [report.case]) == report.case
+
+
+@pytest.mark.parametrize("name", right.PROGRAMS)
+def test_no_mutant_with_other_answers_passes(name):
+    task = STANDARD_TASKS[right.PROGRAMS[name]]
+    task = replace(task, cases=[case for case in task.cases if not task._is_optional(case)])
+    sources = list(mutants(source_of(name)))
+    random.Random(name).shuffle(sources)
+    assert len(sources) >= 5
+    for source in sources[:MUTANTS_OF_EACH]:
+        if cl.check(build(source, name), task, time_limit=0.4):
+            # On 1 x 1 a wrong answer in one form can be the right answer in another.
+            cases = [case for case in task.cases if case[0] != 1]
+            assert first_wrong_case(build(source, name), name, cases) is None, source
+
+
+def test_a_report_reads_well_and_raises_the_same_text():
+    solve = wrong.faulty("previous row only")
+    report = cl.check(solve, "N-Queens")
+    assert report.case == (5,)
+    assert "(0, 1) and (3, 4) attack each other" in str(report)
+    assert report.watch == "cl.watch(queens_minus_one, 5)"
+    with pytest.raises(AssertionError) as error:
+        report.assert_ok()
+    assert str(error.value) == str(report)
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("undo forgotten in a grid", "Is an undo missing?"),
+        ("every order", "2! times"),
+        ("one piece a row", "in one row"),
+        ("prints only", "It prints"),
+        ("king formula not squared", "square root"),
+        ("index past the end", "if not (0 <= r <= n"),
+        ("endless loop", "right but too slow"),
+    ],
+)
+def test_the_cause_follows_the_evidence(fault, words):
+    task = right.PROGRAMS[wrong.FAULTS[fault][0]]
+    assert words in str(cl.check(wrong.faulty(fault), task, time_limit=0.5))
+
+
+def test_a_chance_likeness_is_not_claimed():
+    report = cl.check(lambda n: 1 if n == 2 else cl.count_placements("queen", n), "count-queens")
+    assert report.case == (2,)
+    assert "one too many" not in report.hint
+
+
+def test_an_unstarted_exercise_says_so():
+    def blank(n):
+        """Return every solution."""
+
+    def gaps(n):
+        return [... for _ in range(n)]
+
+    for function in (blank, gaps):
+        report = cl.check(function, "n-queens")
+        assert (report.mistake, report.started) == ("no-result", False)
+        assert str(report).startswith("Not started yet.")
+
+
+def test_a_loop_that_swallows_everything_ends_in_any_thread():
+    def stubborn(n):
+        while True:
+            try:  # noqa: SIM105
+                n += len(str(n)) * 0
+            except:  # noqa: E722
+                pass
+
+    reports = []
+    thread = threading.Thread(
+        target=lambda: reports.append(cl.check(stubborn, "n-queens", time_limit=0.2))
+    )
+    thread.start()
+    thread.join(30)
+    assert [report.mistake for report in reports] == ["endless"]
+
+
+@pytest.mark.parametrize("function", [lambda n: input(), lambda n: exit(), lambda: 0])
+def test_input_exit_and_a_wrong_signature_are_crashes(function):
+    assert cl.check(function, "n-queens").mistake == "crash"
+
+
+def test_random_cases_defeat_a_table():
+    def table(n, blocked=()):
+        return [1, 0, 0, 2, 10, 4, 40, 92][n - 1]
+
+    def honest(n, blocked=()):
+        boards = right.queens_growing_list(n)
+        return sum(not set(enumerate(cols)) & set(blocked) for cols in boards)
+
+    assert cl.check(table, "count-queens")
+    assert cl.check(honest, "count-queens", vary=["sizes", "blocked"], seed=3)
+    assert cl.check(table, "count-queens", vary="sizes").case == (9,)
+    cases = [cl.check(table, "count-queens", vary="blocked", seed=s).case for s in (1, 1, 2)]
+    assert cases[0] == cases[1] != cases[2]
+    with pytest.raises(cl.InputError, match="one more parameter"):
+        cl.check(right.count_flags, "count-queens", vary="blocked")
+
+
+@pytest.mark.parametrize("task", STANDARD_TASKS.values(), ids=STANDARD_TASKS)
+def test_the_kit_passes_every_kind_of_case_but_is_not_own_work(task):
+    def attacks(piece, n, row, col, blocked=()):
+        return cl.attacks(piece, cl.Board(n, blocked=blocked), (row, col))
+
+    solver = task.reference or attacks
+    assert cl.check(solver, task.name, vary=task.vary)
+    assert cl.check(solver, task.name, own_work=True).mistake == "borrowed"
+
+
+def test_unfamiliar_pieces_fail_a_program_that_knows_five():
+    report = cl.check(right.attacks_by_looking, "attacks", vary="pieces")
+    assert isinstance(report.case[0], cl.Piece)
+
+
+def test_an_instructors_task():
+    task = cl.Task(
+        "divisor",
+        [4, 9, 15],
+        valid=lambda answer, n: 1 < answer < n and n % answer == 0 or "That is no proper divisor.",
+        hints={"any": "Try each number in turn."},
+        max_lines=40,
+    )
+    assert cl.check(lambda n: next(d for d in range(2, n) if n % d == 0), task)
+    report = cl.check(lambda n: 2, task)
+    assert (report.mistake, report.case, report.hint) == (
+        "wrong-answer",
+        (9,),
+        "Try each number in turn.",
+    )
+    assert (
+        cl.check(lambda n: [d for d in range(2, 999) if n % d == 0][0], task).mistake == "endless"
+    )
+    with pytest.raises(cl.InputError, match="reference= or valid="):
+        cl.Task("empty", [1])
+
+
+def test_bad_input():
+    with pytest.raises(cl.InputError, match="Did you mean 'n-queens'"):
+        cl.check(len, "nqueens")
+    with pytest.raises(cl.InputError, match="without calling it"):
+        cl.check([[0]], "n-queens")

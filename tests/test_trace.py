@@ -1,0 +1,244 @@
+import itertools
+import sys
+import tracemalloc
+
+import pytest
+
+import chesslab as cl
+from tests import brute
+from tests.programs import right, wrong
+from tests.programs.build import build, source_of
+
+QUEENS = [name for name in right.PROGRAMS if name.startswith(("queens", "count"))]
+TOURS = [name for name in right.PROGRAMS if name.startswith("tour")]
+
+
+def full_boards(run, k):
+    return {tuple(sorted(step.squares)) for step in run if len(step.squares) == k}
+
+
+def solutions(run):
+    return sorted(tuple(sorted(run._search.tree.squares(node))) for node in run._search.solutions)
+
+
+@pytest.mark.parametrize("method", ["counters", "marks"])
+@pytest.mark.parametrize(
+    ("piece", "puts"),
+    [("king", 313), ("queen", 86), ("rook", 208), ("bishop", 600), ("knight", 800)],
+)
+def test_a_taught_search_puts_down_and_lifts_each_piece(method, piece, puts):
+    run = cl.trace(cl.count_placements, piece, 4, 4, method=method)
+    expected = brute.placements(piece, 4, 4, 4)
+    assert (len(run), run.result, run.stopped) == (2 * puts + 1, len(expected), None)
+    assert solutions(run) == expected
+    assert run[0].squares == run[-1].squares == ()
+
+
+def test_the_whole_five_by_five_tour_is_recorded():
+    run = cl.trace(cl.knights_tour, 5, (0, 0), method="plain", time_limit=None)
+    assert (run.result.calls, run.result.visits, run.stopped) == (614_838, 76_866, None)
+    assert len(run) == 1 + 76_866 + (76_866 - 25)
+    assert brute.is_tour(run[-1].squares, brute.open_squares(5, 5), (0, 0))
+    step = run[100_001]
+    assert len(step.stack) - len(step.squares) in (0, 1)
+
+
+def test_board_code_stack_and_sentence_agree():
+    run = cl.trace(cl.placements, "queen", 4)
+    for before, step in itertools.pairwise(run):
+        is_put = len(step.squares) > len(before.squares)
+        square = (step if is_put else before).squares[-1]
+        line = run._search.recording.function[step._call].text_of(step.line)
+        assert line.endswith("# choose" if is_put else "# un-choose")
+        assert len(step.stack) == max(len(step.squares), len(before.squares))
+        attacked = sum(brute.hits("queen", square, other) for other in brute.open_squares(4, 4))
+        assert str(square) in step.sentence and f"{attacked} counters" in step.sentence
+
+
+def test_jumps():
+    run = cl.trace(cl.placements, "queen", 4)
+    search = run._search
+    squares_at = lambda time: search.tree.squares(search.node_at(time))  # noqa: E731
+    first = search.next_solution(0)
+    assert squares_at(first) == ((0, 1), (1, 3), (2, 0), (3, 2))
+    assert squares_at(search.choice_before(first)) == ((0, 1), (1, 3), (2, 0))
+    assert squares_at(search.after_subtree(run[1]._time)) == ()
+    assert search.next_solution(search.next_solution(first)) is None
+
+
+@pytest.mark.parametrize("anonymous", [False, True])
+@pytest.mark.parametrize("name", QUEENS)
+def test_queens_are_drawn_in_every_form(name, anonymous):
+    function = getattr(right, name)
+    if anonymous:  # Nothing in the source says which piece it is.
+        function = build(
+            source_of(name)
+            .replace("queen", "thing")
+            .replace("king", "a")
+            .replace("knight", "b")
+            .replace("rook", "c")
+            .replace("bishop", "d"),
+            name.replace("queen", "thing"),
+        )
+    run = cl.trace(function, 5)
+    assert solutions(run) == brute.placements("queen", 5, 5, 5)
+    assert (run._search.rules.board, run.trouble, run.stopped) == (cl.Board(5), [], None)
+    assert "could also be" not in run.note
+    untraced = function(5)
+    assert repr(run.result) == repr(list(untraced) if hasattr(untraced, "send") else untraced)
+
+
+@pytest.mark.parametrize("name", TOURS)
+def test_tours_are_drawn_in_every_form(name):
+    run = cl.trace(getattr(right, name), 5, 2, 2, max_lines=20_000)
+    assert run._search.rules.is_tour and run.trouble == []
+    paths = [step.squares for step in run[1:200]]
+    assert max(map(len, paths)) > 15
+    assert all(brute.is_tour(path, path, (2, 2)) for path in paths)
+
+
+@pytest.mark.parametrize("name", ["placements_by_index", "placements_signed_marks"])
+@pytest.mark.parametrize("piece", brute.PIECES)
+def test_other_pieces(name, piece):
+    run = cl.trace(getattr(right, name), piece, 4, 3)
+    assert (solutions(run), run.trouble) == (brute.placements(piece, 4, 4, 3), [])
+
+
+@pytest.mark.parametrize(
+    ("fault", "case", "kind"),
+    [
+        ("one diagonal only", (5,), "attacking"),
+        ("previous row only", (5,), "attacking"),
+        ("undo forgotten in a grid", (4,), "forgotten-undo"),
+        ("undo forgotten in a set", (4,), "forgotten-undo"),
+        ("tour never undoes", (5, 0, 0), "forgotten-undo"),
+        ("negative index", (5, 0, 0), "illegal-move"),
+        ("rows multiplied", (5, 0, 0), "shared-rows"),
+    ],
+)
+def test_trouble_is_pointed_at(fault, case, kind):
+    run = cl.trace(wrong.faulty(fault), *case, max_lines=20_000)
+    assert run.trouble[0].kind == kind
+    assert set(run.trouble[0].squares) <= set(
+        run._search.tree.squares(run._search.node_at(run.trouble[0].time))
+    )
+
+
+def subsets(n, chosen=(), first=0):
+    yield chosen
+    for item in range(first, n):
+        yield from subsets(n, (*chosen, item), item + 1)
+
+
+def permutations(n):
+    found, order = [], []
+
+    def grow():
+        if len(order) == n:
+            found.append(order[:])
+        for item in range(n):
+            if item not in order:
+                order.append(item)
+                grow()
+                order.pop()
+
+    grow()
+    return found
+
+
+@pytest.mark.parametrize(
+    ("function", "results", "calls"), [(subsets, 16, 16), (permutations, 24, 65)]
+)
+def test_without_a_board_the_calls_make_the_tree(function, results, calls):
+    run = cl.trace(function, 4)
+    assert (run.variable, len(run.result), len(run._search.tree) - 1) == (None, results, calls)
+    assert run._search.tree.height == 5
+    assert all(step.squares == () for step in run)
+
+
+def test_board_piece_and_size_settle_it():
+    run = cl.trace(permutations, 3, board="order", piece="rook", size=4)
+    assert full_boards(run, 3) == set(brute.placements("rook", 3, 3, 3))
+    assert (run._search.rules.board, run.trouble) == (cl.Board(4), [])
+    for board in (lambda order: list(enumerate(order)), lambda variables: variables["order"]):
+        assert full_boards(cl.trace(permutations, 3, board=board), 3) == full_boards(run, 3)
+    with pytest.raises(cl.InputError, match="found, grow|item"):
+        cl.trace(permutations, 3, board="ordre")
+
+
+def test_two_likely_boards_are_both_named():
+    def solve(n, cols=(), mirrored=()):
+        for col in range(n if len(cols) < n else 0):
+            if right.clear(cols, col):
+                solve(n, (*cols, col), (*mirrored, n - 1 - col))
+
+    assert "could also be mirrored" in cl.trace(solve, 5).note
+
+
+def test_a_crash_ends_on_the_learners_line():
+    run = cl.trace(wrong.faulty("misspelt name"), 4)
+    search = run._search
+    call, line = search.recording.where(search.end)
+    assert search.recording.function[call].text_of(line) == "del d[rwo]"
+    assert run.stopped.startswith("NameError") and run[-1].squares == ((0, 0), (1, 2))
+
+
+def runaway(n):
+    try:
+        return runaway(n + 1)
+    except Exception:
+        return runaway(n + 1)
+
+
+def spin(n):
+    while True:
+        print("again")
+
+
+def hidden_spin(n):
+    return [0 for _ in itertools.count() if n < 0]
+
+
+@pytest.mark.parametrize(
+    ("function", "why"),
+    [(runaway, "too deep"), (spin, "50,000"), (hidden_spin, "still running|50,000")],
+)
+def test_no_end_ends_the_recording_and_leaves_python_as_it_was(function, why, capsys):
+    def tracer(*_):
+        return None
+
+    before = sys.gettrace(), sys.getrecursionlimit()
+    sys.settrace(tracer)
+    try:
+        run = cl.trace(function, 1, time_limit=1, max_lines=50_000)
+        assert (sys.gettrace(), sys.getrecursionlimit()) == (tracer, before[1])
+    finally:
+        sys.settrace(before[0])
+    assert any(words in run.stopped for words in why.split("|")) and run.result is None
+    assert capsys.readouterr().out == ""
+    assert sum(len(text) for _, text in run._search.recording.outcome.printed) < 21_000
+
+
+def test_printing_is_shown_at_its_step():
+    def solve(n, cols=()):
+        print(len(cols), end="")
+        if len(cols) < n:
+            solve(n, (*cols, 2 * len(cols) % n))
+
+    assert [step.printed for step in cl.trace(solve, 3, board="cols")[:4]] == ["", "0", "01", "012"]
+
+
+def test_memory_does_not_grow_with_steps_times_board_size():
+    def peak(side):
+        def blink(n):
+            grid = [[0] * n for _ in range(n)]
+            for _ in range(2_000):
+                grid[1][1] ^= 1
+
+        tracemalloc.start()
+        assert len(cl.trace(blink, side, board="grid")) == 2_001
+        _, size = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return size
+
+    assert peak(40) < 3 * peak(4)
