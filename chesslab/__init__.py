@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from chesslab.drawing.draw import draw
     from chesslab.tracing.trace import trace
     from chesslab.widgets.listing import source
-    from chesslab.widgets.stepper import watch
+    from chesslab.widgets.watch import watch
 
 __all__ = [
     "Board", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
@@ -40,7 +40,7 @@ _LATER = {
     "draw": "drawing.draw",
     "trace": "tracing.trace",
     "source": "widgets.listing",
-    "watch": "widgets.stepper",
+    "watch": "widgets.watch",
 }
 
 

@@ -19,6 +19,9 @@ class GaveUp(Exception):
     `partial` is the best that it had found, and `estimate` a guess at a count. Either may be None.
     """
 
+    _steps = 0
+    _is_timeout = False  # Would more time help?
+
     def __init__(self, message: str, partial: Any = None, estimate: int | None = None) -> None:
         super().__init__(message)
         self.partial = partial

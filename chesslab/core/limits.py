@@ -65,7 +65,11 @@ class Budget:
             elapsed + (0.25 if elapsed > 1 and not self._listener else 0.005), self.seconds
         )
         if elapsed >= self.seconds:
-            raise self.give_up(f"after {elapsed:.2g} s", "Allow more time or try a smaller board.")
+            error = self.give_up(
+                f"after {elapsed:.3g} s", "Allow more time or try a smaller board."
+            )
+            error._is_timeout = True
+            raise error
         if self._listener:
             self._listener()
         elif elapsed > 1 and (sys.stderr.isatty() or "ipykernel" in sys.modules):
@@ -80,7 +84,9 @@ class Budget:
         return f"{plural(self.steps, self.unit)} so far{self.where and ', '}{self.where}"
 
     def give_up(self, when: str, advice: str) -> GaveUp:
-        return GaveUp(f"Gave up {when}: {self.progress()}. {advice}")
+        error = GaveUp(f"Gave up {when}: {self.progress()}. {advice}")
+        error._steps = self.steps
+        return error
 
     def _show(self, text: str) -> None:
         if sys.stderr.isatty():

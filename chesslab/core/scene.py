@@ -29,7 +29,6 @@ class Scene:
     heat: Mapping[Square, int] | None = None
     groups: Sequence[Sequence[Square]] | None = None  # each can hold at most one piece
     starts: Mapping[Square, bool | None] | None = None  # has a tour, has none, or is not known
-    cursor: Square | None = None
     labels: str = "numbers"
 
     def describe(self) -> str:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property, lru_cache, partial
 from itertools import islice
@@ -55,11 +56,12 @@ class Placements(Showable):
             with Budget(self._seconds - 1.1 * for_estimate) as budget:
                 return counting.count(self._puzzle, self._free, self._left, budget)
         except GaveUp as error:
-            stopped = str(error)
+            stopped = error.with_traceback(None)  # The traceback would keep the tables alive.
         guess, probes = estimate(self._puzzle, self._free, self._left, for_estimate)
         verdict = f"about {Decimal(guess):.1e} placements" if guess else "none reached a placement"
         label = f"Estimate from {plural(probes, 'random probe')}, not a count"
-        raise GaveUp(f"{stopped} {label}: {verdict}.", estimate=guess)
+        stopped.args, stopped.estimate = (f"{stopped} {label}: {verdict}.",), guess
+        raise stopped
 
     @property
     def steps(self) -> int:
@@ -121,6 +123,15 @@ class Placements(Showable):
 
     def __repr__(self) -> str:
         return f"<placements of {plural(self.k, self.piece.name)} on {self.board}>"
+
+    def _preview(self, most: int) -> tuple[list[Placement], int | None]:
+        """The first few and the total, as far as a moment's search gets."""
+        hurried = Placements(self._question, self.k, self._method, min(self._seconds, 1.0))
+        first: list[Placement] = []
+        with suppress(GaveUp):
+            first.extend(islice(hurried, most + 1))
+            return first, hurried.total if len(first) > most else len(first)
+        return first, None
 
     def _budget(self) -> Budget:
         return Budget(self._seconds)

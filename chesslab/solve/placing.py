@@ -88,4 +88,6 @@ def max_pieces(
             'squares. Use method="auto".'
         )
     with Budget(time_limit) as budget:
-        return plainly.maximum(question, budget) if method == "search" else question.maximum(budget)
+        if method == "search":
+            return plainly.maximum(question, budget)[0]
+        return question.maximum(budget)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from chesslab.core.board import Square
 from chesslab.core.errors import GaveUp, plural
 from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.results import Placement
 from chesslab.solve.question import Question
 from chesslab.taught import counters, marks
 
@@ -73,8 +74,8 @@ def stream(question: Question, k: int, method: str, budget: Budget) -> Iterator[
             size = min(2 * size, PIECES_IN_A_BATCH // (k + 1))
 
 
-def maximum(question: Question, budget: Budget) -> int:
-    """The maximum by search. If time runs out, the error holds the best placement so far."""
+def maximum(question: Question, budget: Budget) -> tuple[int, Placement]:
+    """The maximum by search, and the deepest board. If time runs out, the error holds that."""
     best: list[Square] = []
 
     def count_step() -> None:
@@ -86,6 +87,7 @@ def maximum(question: Question, budget: Budget) -> int:
     board = counters.CounterBoard(question.piece, question.board, count_step)
     try:
         with deep_recursion():
-            return counters.deepest(board)
+            return counters.deepest(board), question.placement(best)
     except GaveUp as error:
-        raise GaveUp(str(error), question.placement(best)) from None
+        error.partial = question.placement(best)
+        raise error.with_traceback(None) from None

@@ -53,8 +53,9 @@ def knights_tour(
             else:
                 path = _by_any_means(course, budget)
         except GaveUp as error:
-            advice = "" if method == "auto" else ' Or use the method "auto".'
-            raise GaveUp(f"{error}{advice}") from None
+            if method != "auto":
+                error.args = (f'{error} Or use the method "auto".',)
+            raise error.with_traceback(None) from None
     return as_tour(course, path, budget.steps)
 
 

@@ -120,6 +120,8 @@ def _contained(printout: _Printout, namespace: dict[str, Any]) -> Iterator[None]
         afterwards.callback(sys.setrecursionlimit, sys.getrecursionlimit())
         afterwards.callback(setattr, builtins, "input", builtins.input)
         afterwards.callback(namespace.update, exits)
+        afterwards.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
         builtins.input = _no_input
+        sys.unraisablehook = id  # A Stop can land in a generator that is being cleared away.
         namespace.update(dict.fromkeys(exits, sys.exit))
         yield

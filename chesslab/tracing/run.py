@@ -32,6 +32,7 @@ class Run(Sequence[Step], Showable):
         method: str | None = None,
     ) -> None:
         self._choices, self._chosen = choices, chosen
+        self._taught_call: tuple[Any, dict[str, Any]] | None = None  # the function and arguments
         tree = chosen.tree if chosen else Tree(_calls(recording))
         rules = rules or (chosen.rules(tree) if chosen else None)
         self._search = Search(recording, tree, rules, method)
@@ -40,6 +41,9 @@ class Run(Sequence[Step], Showable):
         self.result: Any = recording.outcome.result
         self.stopped: str | None = self._search.stopped
         self.variable: str | None = chosen.variable.name if chosen else None
+
+    def _with_board(self, choice: Candidate | None) -> "Run":
+        return Run(self._search.recording, self._choices, choice)
 
     def __len__(self) -> int:
         return len(self._search.tree.times)

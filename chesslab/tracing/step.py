@@ -47,3 +47,22 @@ class Step(Showable):
             calls.append(call)
             call = self._search.recording.caller[call]
         return calls[::-1]
+
+    def _innermost(self, most: int) -> list[str]:
+        """The newest calls first, and how many more there are."""
+        calls = self._calls[::-1]
+        shown = calls if len(calls) <= most else calls[: most - 1]
+        more = [f"... and {len(calls) - len(shown):,} more"] if len(calls) > most else []
+        return [*map(self._search.recording.label, shown), *more]
+
+    def _code(self, most: int) -> list[tuple[int, str]]:
+        """Numbered lines of the function that is running, round the current one."""
+        functions = self._search.recording.function
+        if len(functions) < 2:
+            return []
+        first, lines = functions[self._call or 1].source
+        if not lines:
+            return [(self.line, "# The source of this function is not available.")]
+        # Turning half a page at a time keeps the text still while the lit line moves.
+        top = max(0, min((self.line - first - 3) // (most // 2) * (most // 2), len(lines) - most))
+        return list(enumerate(lines, first))[top : top + most]

@@ -66,7 +66,7 @@ def trace_taught(function: Any, call: dict[str, Any], seconds: float, max_lines:
     def search() -> Any:
         with Budget(None) as budget:
             if function is max_pieces:
-                return plainly.maximum(question, budget)
+                return plainly.maximum(question, budget)[0]
             plainly.search(question, k, call["method"], lambda _: found.append(None), budget)
         return len(found) if function is count_placements else placements(**call)
 

@@ -37,7 +37,10 @@ def trace(
     if is_taught(function):
         settings = {"board": size if board is None else board, "piece": piece}
         kwargs |= {name: value for name, value in settings.items() if value is not None}
-        return trace_taught(function, read_call(function, args, kwargs), seconds, max_lines)
+        call = read_call(function, args, kwargs)
+        run = trace_taught(function, call, seconds, max_lines)
+        run._taught_call = function, call
+        return run
     if not (board is None or isinstance(board, str) or callable(board)):
         raise InputError(f"board is a variable's name or a function, not {brief(board)}.")
     given = None if size is None else as_board(size), None if piece is None else as_piece(piece)

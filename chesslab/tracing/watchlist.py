@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Collection
 from functools import partial
 from types import FrameType, MemberDescriptorType, SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 from chesslab.core.errors import brief
 from chesslab.tracing.functions import Effect, Function
@@ -130,13 +130,18 @@ class Watchlist:
         """Pass the variables that the function names, or else all of them as one dict."""
         assert self.compute
         by_name = [variables[name] for name in self._wanted if name in variables]
-        for arguments in (by_name, [variables]):
+        for arguments in (by_name, [_Variables(variables)]):
             try:
                 board = self.compute(*arguments)
                 self._computed = board if isinstance(board, CONTAINERS) else list(board)
                 return
             except Exception as error:  # On most lines the board is not in scope.
                 self.compute_error = brief(error)
+
+
+class _Variables(dict[str, Any]):
+    def __iter__(self) -> NoReturn:  # A function that expects a board must not get far with this.
+        raise TypeError("the variable that it names is not in scope")
 
 
 def _constant(value: Any) -> Callable[[], Any]:

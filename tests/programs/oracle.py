@@ -28,7 +28,7 @@ def _pairs(answer):
 GRIDS = ["grid_by_columns", "method", "strings", "numpy", "boolean_copies", "signed_marks"]
 PAIRS = ["set_of_pairs", "globals", "with_counters", "by_index", "path_copies", "caller_undoes"]
 FORMS = {
-    "queens_from_one": lambda answer: [(r, c - 1) for r, c in enumerate(answer)],
+    "queens_from_one": lambda answer: [(r, c - 1) for r, c in enumerate(filter(None, answer))],
     "tour_grid_from_one": lambda answer: _numbered(answer, 1),
     "tour_explicit_stack": lambda answer: _numbered(answer, 1),
     "tour_grid_from_zero": lambda answer: _numbered(answer, 0),

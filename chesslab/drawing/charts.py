@@ -1,0 +1,58 @@
+"""Plots with axes: numbers that grow too fast for a board to show."""
+
+from collections.abc import Mapping
+from math import log10
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from chesslab.drawing.ink import BLUE, GREEN, GREY, PALE, RED
+
+_STYLES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (GREY, "D")]
+
+
+def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, title: str) -> None:
+    """The counts can be too large for a float, so their logarithms are taken first."""
+    for (name, counts), (colour, marker) in zip(series.items(), _STYLES, strict=False):
+        points = {x: log10(count) for x, count in counts.items() if count}
+        shape = marker if len(points) < 60 else ""
+        ax.plot(list(points), list(points.values()), marker=shape, color=colour, label=name)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power:.0f}}}$"))
+    ax.set_xlabel(x_label)
+    ax.set_ylabel(f"{next(iter(series)) if len(series) == 1 else 'how many'} (log scale)")
+    if len(series) > 1:
+        ax.legend()
+    ax.grid(color="#e8e8e8")
+    _finish(ax, title)
+
+
+def race_chart(ax: Axes, results: Mapping[str, tuple[int, str]], title: str) -> None:
+    for row, (visits, ending) in enumerate(results.values()):
+        is_done = ending in ("tour", "no tour")
+        style = {"color": BLUE} if is_done else {"color": PALE, "hatch": "//", "edgecolor": GREY}
+        ax.barh(row, max(visits, 0.5), 0.45, **style)  # type: ignore[arg-type]
+        ax.text(0.55, row - 0.27, f"{visits:,} visits: {ending}", va="bottom")
+    ax.set_yticks(range(len(results)), list(results))
+    ax.set_xscale("log")
+    ax.set_xlim(0.5, 3 * max(10, *(visits for visits, _ in results.values())))
+    ax.set_ylim(len(results) - 0.6, -0.8)
+    ax.set_xlabel("visits (log scale)")
+    _finish(ax, title)
+
+
+def describe_counts(by_k: Mapping[int, int], title: str) -> str:
+    peak = max(by_k, key=by_k.__getitem__)
+    return f"Placements of {title}: most for k = {peak}, with {by_k[peak]:,}. {max(by_k)} fit."
+
+
+def describe_race(results: Mapping[str, tuple[int, str]]) -> str:
+    return " ".join(
+        f"{name}: {visits:,} visits, {ending}." for name, (visits, ending) in results.items()
+    )
+
+
+def _finish(ax: Axes, title: str) -> None:
+    ax.set_title(title, parse_math=False)
+    ax.spines[["top", "right"]].set_visible(False)

@@ -1,0 +1,205 @@
+"""Draw anything that the kit makes."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from chesslab.checking.report import Report
+from chesslab.core.board import Board, Square, as_board, as_square, as_squares
+from chesslab.core.diagrams import illegal_jump
+from chesslab.core.errors import InputError, brief, is_integer, one_of
+from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pair, attacks
+from chesslab.core.results import Placement, Tour
+from chesslab.core.scene import Scene
+from chesslab.drawing.canvas import DPI, Sheet, paint, png
+from chesslab.drawing.gallery import MOST, gallery_sheet
+from chesslab.drawing.painter import board_sheet
+from chesslab.drawing.tree import TreeView
+from chesslab.solve.placements import Placements
+from chesslab.taught.counters import CounterBoard
+from chesslab.tracing.run import Run
+from chesslab.tracing.step import Step
+
+
+def draw(
+    thing: Any,
+    ax: Axes | None = None,
+    *,
+    piece: PieceLike | None = None,
+    squares: Any = None,
+    show: str | None = None,
+    tried: Any = None,
+    marks: Any = None,
+    labels: str = "numbers",
+) -> Axes:
+    """Draw a board, a placement, a tour, a step of a run, or a gallery of placements.
+
+    On a board, `piece` and `squares` put pieces down. `show` adds their "attacks" or "counters".
+    `tried` is a list of squares, and `marks` a grid or a dict of signed step marks.
+    `labels` is "numbers" or "chess".
+    """
+    labels = one_of(labels, "kind of labels", ("numbers", "chess"))
+    if _is_gallery(thing):
+        sheet = _gallery(thing, labels, show)
+    else:
+        scene = _with_pieces(scene_of(thing), piece, squares)
+        if tried is not None:
+            scene = replace(scene, tried=as_squares(tried, scene.board, "tried"))
+        if marks is not None:
+            scene = replace(scene, marks=_read_marks(marks, scene.board))
+        sheet = board_sheet(replace(with_attacks(scene, show), labels=labels))
+    return draw_sheet(sheet, ax)
+
+
+def draw_sheet(sheet: Sheet, ax: Axes | None) -> Axes:
+    ax = ax or new_pyplot_figure(sheet.pixels, sheet.description).add_axes((0, 0, 1, 1))
+    paint(sheet, ax)
+    return ax
+
+
+def new_pyplot_figure(pixels: tuple[int, int], description: str, layout: Any = "none") -> Figure:
+    import matplotlib.pyplot as plt  # It chooses a backend, so it waits until it is needed.
+
+    inches = (pixels[0] / DPI, pixels[1] / DPI)
+    figure = plt.figure(None, inches, DPI, facecolor="white", FigureClass=_Described, layout=layout)
+    figure.set_label(description)
+    return figure
+
+
+class _Described(Figure):
+    """A notebook shows it with its description, for a screen reader."""
+
+    def _repr_html_(self) -> str:
+        from IPython.core.pylabtools import print_figure
+
+        return image_html(print_figure(self, bbox_inches=None) or b"", str(self.get_label()))
+
+    def __repr__(self) -> str:
+        return f"<figure: {self.get_label()}>"
+
+
+def scene_of(thing: Any) -> Scene:
+    if isinstance(thing, Placement):
+        clash = attacking_pair(thing.piece, thing.squares) if len(thing) < 500 else None
+        return Scene(thing.board, thing.piece, thing.squares, clash=clash)
+    if isinstance(thing, Tour):
+        return Scene(
+            thing.board, KNIGHT, path=thing.path or [thing.start], clash=illegal_jump(thing.path)
+        )
+    if isinstance(thing, Run):
+        thing = thing[-1]
+    if isinstance(thing, Step | Report):
+        scene = thing._search.scene(thing._time) if isinstance(thing, Step) else thing._scene
+        if scene is None:
+            raise InputError(f"There is no board to draw in {brief(thing)}.")
+        return scene
+    if not (isinstance(thing, Board | str | tuple) or is_integer(thing)):
+        raise InputError(f"Only boards, placements, tours and steps can be drawn: {brief(thing)}.")
+    return Scene(as_board(thing))
+
+
+def with_attacks(scene: Scene, show: str | None) -> Scene:
+    if show is None:
+        return scene
+    show = one_of(show, "thing to show", ("attacks", "counters"))
+    if scene.piece is None or scene.pieces is None:
+        raise InputError("To show attacks, draw a placement, or give piece= and squares=.")
+    if show == "attacks":
+        hit = {s for square in scene.pieces for s in attacks(scene.piece, scene.board, square)}
+        return replace(scene, attacked=sorted(hit - set(scene.pieces)))
+    board = CounterBoard(scene.piece, scene.board, lambda: None)
+    for square in scene.pieces:
+        board.put(square)
+    return replace(scene, counters=board.counters)
+
+
+def _with_pieces(scene: Scene, piece: PieceLike | None, squares: Any) -> Scene:
+    if piece is None and squares is None:
+        return scene
+    kind = as_piece(piece or scene.piece or "queen")
+    down = (
+        list(scene.pieces or ()) if squares is None else as_squares(squares, scene.board, "squares")
+    )
+    if on_holes := sorted(scene.board.blocked.intersection(down)):
+        raise InputError(f"No piece can stand on {on_holes[0]}: it is blocked.")
+    return replace(scene, piece=kind, pieces=down, clash=attacking_pair(kind, down))
+
+
+def _read_marks(marks: Any, board: Board) -> dict[Square, int]:
+    try:
+        if not isinstance(marks, Mapping):
+            marks = {(r, c): mark for r, row in enumerate(marks) for c, mark in enumerate(row)}
+        signed = {square: int(mark) for square, mark in marks.items()}
+    except (TypeError, ValueError):
+        raise InputError(f"marks is a grid or dict of whole numbers, not {brief(marks)}.") from None
+    return {as_square(square, board): mark for square, mark in signed.items()}
+
+
+def _is_gallery(thing: Any) -> bool:
+    if isinstance(thing, list | tuple):
+        return all(isinstance(each, Placement | Tour | Board | Step) for each in thing)
+    return isinstance(thing, Placements)
+
+
+def _gallery(things: Iterable[Any], labels: str = "numbers", show: str | None = None) -> Sheet:
+    if isinstance(things, Placements):
+        name, first, total = repr(things).strip("<>"), *things._preview(MOST)
+    else:
+        first = list(things)
+        name, total = "boards", len(first)
+    shown = [replace(with_attacks(scene_of(each), show), labels=labels) for each in first[:MOST]]
+    if total is None:
+        caption = f"The first {len(shown)} {name}. The others have not been counted."
+        caption = caption if shown else f"The {name} have not been searched yet."
+    elif total == 0:
+        caption = f"There are no {name}."
+    else:
+        caption = (
+            f"{'All' if total == len(shown) else f'The first {len(shown)} of'} {total:,} {name}."
+        )
+    return gallery_sheet(shown, caption)
+
+
+def image_html(picture: bytes | str, description: str, width: int | None = None) -> str:
+    data = picture if isinstance(picture, str) else base64.b64encode(picture).decode()
+    size = f' width="{width}"' if width else ""
+    return f'<img src="data:image/png;base64,{data}" alt="{escape(description)}"{size}>'
+
+
+def mimebundle(thing: Any) -> dict[str, Any]:
+    """How a result shows itself in a notebook."""
+    if isinstance(thing, Report):
+        return {"text/plain": repr(thing), "text/html": _report_html(thing)}
+    step = thing[-1] if isinstance(thing, Run) else thing
+    if isinstance(thing, Placements):
+        sheet = _gallery(thing)
+    elif isinstance(step, Step) and not step._search.rules:
+        sheet = TreeView(step._search).sheet(step._time)
+    else:
+        sheet = board_sheet(scene_of(thing))
+    picture = base64.b64encode(png(sheet)).decode()
+    width = sheet.pixels[0] if isinstance(thing, Placements) else round(0.8 * sheet.pixels[0])
+    html = image_html(picture, sheet.description, width)
+    if not isinstance(thing, Placements):
+        html += f"<p>{escape(repr(thing)[1:-1] if repr(thing)[0] == '<' else repr(thing))}</p>"
+    return {"text/plain": repr(thing), "text/html": html, "image/png": picture}
+
+
+def _report_html(report: Report) -> str:
+    sign, colour = ("✓", "#009e73") if report.ok else ("✗", "#d55e00")
+    sign, colour = (sign, colour) if report.started else ("○", "#888888")
+    parts = [f"<p><b>{sign}</b> {escape(report._headline)}</p>"]
+    if report._scene:
+        sheet = board_sheet(report._scene)
+        parts.append(image_html(png(sheet), sheet.description, 280))
+    if report.hint:
+        parts.append(f"<p><b>Hint:</b> {escape(report.hint)}</p>")
+    if report.watch:
+        parts.append(f"<p><b>Watch it:</b> <code>{escape(report.watch)}</code></p>")
+    style = f"border-left: 4px solid {colour}; padding-left: 0.8em"
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'

@@ -1,0 +1,212 @@
+"""How each layer of a scene is drawn. The square (row, col) has its centre at x = col, y = row."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from decimal import Decimal
+
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from matplotlib.path import Path
+
+from chesslab.core.board import Square
+from chesslab.core.pieces import GLYPHS
+from chesslab.core.scene import Scene
+from chesslab.drawing import ink
+from chesslab.drawing.ink import BLACK, BLUE, GREY, RED, WHITE, Ink, Point, stamp
+
+GLYPHS_UP_TO, NUMBERS_UP_TO = 32, 16  # squares a side; beyond, dots and lines take over
+SHADES = [to_hex(colormaps["Blues"](step / 15)) for step in range(16)]
+DARK_RED = "#8f3200"
+
+
+def side(scene: Scene) -> int:
+    return max(scene.board.rows, scene.board.cols)
+
+
+def centres(squares: Iterable[Square], right: float = 0, down: float = 0) -> list[Point]:
+    return [(col + right, row + down) for row, col in squares]
+
+
+def _weight(scene: Scene) -> float:
+    """Thin lines must not vanish on a large board."""
+    return max(1, side(scene) / 14)
+
+
+def _numbers(
+    labels: Mapping[Square, object], size: float, right: float = 0, down: float = 0
+) -> Path:
+    return ink.joined(
+        ink.text(str(label), (col + right, row + down), size, font="Sans-Bold")
+        for (row, col), label in labels.items()
+    )
+
+
+def _figures(scene: Scene, squares: Collection[Square]) -> Path:
+    if side(scene) > GLYPHS_UP_TO:
+        is_crowded = len(squares) > 4 * side(scene)
+        return stamp(
+            ink.SQUARE if is_crowded else ink.DISC,
+            centres(squares),
+            0.8 if is_crowded else max(1, side(scene) / 70),
+        )
+    if scene.piece in GLYPHS:
+        return stamp(ink.glyph(GLYPHS[scene.piece]), centres(squares), 0.72)
+    return stamp(ink.DIAMOND if scene.piece else ink.DISC, centres(squares), 0.55)
+
+
+def pieces(scene: Scene) -> list[Ink]:
+    return [Ink(_figures(scene, scene.pieces or ()), BLACK)]
+
+
+def attacked(scene: Scene) -> list[Ink]:
+    squares = scene.attacked or ()
+    if side(scene) > GLYPHS_UP_TO:
+        return [Ink(stamp(ink.SQUARE, centres(squares)), RED)]
+    return [Ink(stamp(ink.DISC, centres(squares), 0.32), RED, DARK_RED, 0.03)]
+
+
+def counters(scene: Scene) -> list[Ink]:
+    counts = {square: count for square, count in (scene.counters or {}).items() if count}
+    if side(scene) > NUMBERS_UP_TO:
+        return [Ink(stamp(ink.SQUARE, centres(counts)), RED + "a0")]
+    under_pieces = {square: counts.pop(square) for square in scene.pieces or () if square in counts}
+    tint = stamp(ink.SQUARE, centres([*counts, *under_pieces]))
+    digits = [_numbers(counts, 0.46), _numbers(under_pieces, 0.28, 0.34, -0.32)]
+    return [Ink(tint, RED + "30"), Ink(ink.joined(digits), DARK_RED)]
+
+
+def tried(scene: Scene) -> list[Ink]:
+    crosses = stamp(ink.CROSS, centres(scene.tried or (), -0.3, -0.3), 0.2)
+    return [Ink(crosses, edge=BLACK, width=0.055 * _weight(scene))]
+
+
+def marks(scene: Scene) -> list[Ink]:
+    signed = scene.marks or {}
+    minus = {square: f"−{-mark}" for square, mark in signed.items() if mark < 0}
+    plus = {square: f"+{mark}" for square, mark in signed.items() if mark > 0}
+    if side(scene) > NUMBERS_UP_TO:
+        return [Ink(stamp(ink.SQUARE, centres(minus), 0.7), GREY)]
+    if not scene.pieces:
+        return [Ink(_numbers(minus, 0.4), GREY), Ink(_numbers(plus, 0.4), BLUE)]
+    badges = stamp(ink.DISC, centres(plus, 0.26, 0.27), 0.46)
+    return [
+        Ink(_numbers(minus, 0.4), GREY),
+        Ink(badges, BLUE),
+        Ink(_numbers(plus, 0.23, 0.26, 0.27), WHITE),
+    ]
+
+
+def path(scene: Scene) -> list[Ink]:
+    squares = scene.path or ()
+    points, weight = centres(squares), _weight(scene)
+    inks = [Ink(ink.line(points), edge=BLUE, width=min(0.06 * weight, 0.25))]
+    if side(scene) > NUMBERS_UP_TO:
+        start = Ink(stamp(ink.SQUARE, points[:1], 0.45 * weight), WHITE, BLACK, 0.1 * weight)
+        return [
+            *inks,
+            start,
+            Ink(stamp(ink.DISC, points[-1:], 0.5 * weight), BLACK, WHITE, 0.06 * weight),
+        ]
+    labels = dict(scene.numbers or {square: number for number, square in enumerate(squares, 1)})
+    last = {square: labels.pop(square, "") for square in squares[-1:]}
+    size = 0.31 if len(squares) < 100 else 0.29
+    disc = 0.6 if side(scene) < 10 else 0.8
+    return [
+        *inks,
+        Ink(stamp(ink.DISC, points[1:-1], disc), WHITE),
+        Ink(stamp(ink.SQUARE, points[:1][: len(points) - 1], disc), WHITE, BLACK, 0.04),
+        Ink(_numbers(labels, size * disc / 0.62), BLACK),
+        Ink(stamp(ink.DISC, points[-1:], 0.88), BLUE),
+        Ink(stamp(ink.glyph("♞"), centres(last, 0, -0.13), 0.44), WHITE),
+        Ink(_numbers(last, 0.25, 0, 0.24), WHITE),
+    ]
+
+
+def numbers(scene: Scene) -> list[Ink]:
+    is_shown = scene.path is None and side(scene) <= NUMBERS_UP_TO
+    return [Ink(_numbers(scene.numbers or {}, 0.46), BLACK)] if is_shown else []
+
+
+def came(scene: Scene) -> list[Ink]:
+    frames = stamp(ink.SQUARE, centres(scene.came or ()), 0.94)
+    return [Ink(frames, ink.YELLOW + "70", BLUE, 0.07 * _weight(scene))]
+
+
+def went(scene: Scene) -> list[Ink]:
+    frames = stamp(ink.SQUARE, centres(scene.went or ()), 0.94)
+    return [Ink(frames, WHITE + "90", BLUE, 0.06 * _weight(scene), dashed=True)]
+
+
+def clash(scene: Scene) -> list[Ink]:
+    points, weight = centres(scene.clash or ()), _weight(scene)
+    return [
+        Ink(ink.line(points), edge=RED + "d0", width=0.11 * weight),
+        Ink(stamp(ink.DISC, points, 0.92), edge=RED, width=0.07 * weight),
+    ]
+
+
+def missing(scene: Scene) -> list[Ink]:
+    squares = scene.missing or ()
+    rings = Ink(stamp(ink.DISC, centres(squares), 0.88), WHITE + "b0", BLUE, 0.05, dashed=True)
+    is_placement = scene.pieces is None and scene.path is None
+    return [rings, Ink(_figures(scene, squares if is_placement else ()), BLUE)]
+
+
+def wrong(scene: Scene) -> list[Ink]:
+    squares = [
+        square
+        for square in scene.wrong or ()
+        if square in scene.board or square in scene.board.blocked
+    ]
+    return [Ink(stamp(ink.CROSS, centres(squares), 0.7), edge=RED + "b0", width=0.08)]
+
+
+def heat(scene: Scene) -> list[Ink]:
+    counts = scene.heat or {}
+    top = max(counts.values(), default=0) or 1
+    shade = {square: count * (len(SHADES) - 1) // top for square, count in counts.items()}
+    inks = []
+    for level in set(shade.values()):
+        squares = [square for square in shade if shade[square] == level]
+        inks.append(Ink(stamp(ink.SQUARE, centres(squares), 0.97), SHADES[level]))
+        if side(scene) <= 12:
+            labels = _numbers({s: short(counts[s]) for s in squares}, 0.38 if top < 1000 else 0.25)
+            inks.append(Ink(labels, WHITE if level > 8 else BLACK))
+    return inks
+
+
+def short(count: int) -> str:
+    return str(count) if count < 100_000 else f"{Decimal(count):.1e}".replace("+", "")
+
+
+def groups(scene: Scene) -> list[Ink]:
+    # In this order the squares of a 2 x 2 block are gone round, not criss-crossed.
+    ordered = [
+        [g[0], g[1], g[3], g[2], g[0]] if len(g) == 4 and g[3][0] - g[0][0] == 1 else [*g, g[-1]]
+        for g in scene.groups or ()
+    ]
+    strokes = [
+        ink.line([(x + 1e-3 * n, y) for n, (x, y) in enumerate(centres(g))]) for g in ordered
+    ]
+    return [Ink(ink.joined(strokes), edge=BLUE + "90", width=0.2)]
+
+
+def starts(scene: Scene) -> list[Ink]:
+    known = scene.starts or {}
+    yes, no, unknown = ([s for s in known if known[s] is answer] for answer in (True, False, None))
+    if side(scene) > GLYPHS_UP_TO:
+        return [
+            Ink(stamp(ink.SQUARE, centres(yes)), BLUE),
+            Ink(stamp(ink.SQUARE, centres(no)), WHITE),
+        ]
+    return [
+        Ink(stamp(ink.TICK, centres(yes), 0.5), edge=BLUE, width=0.12),
+        Ink(stamp(ink.CROSS, centres(no), 0.36), edge=DARK_RED, width=0.07),
+        Ink(_numbers(dict.fromkeys(unknown, "?"), 0.5), GREY),
+    ]
+
+
+# From the bottom up. Each function has the name of its field in Scene.
+LAYERS: list[Callable[[Scene], list[Ink]]] = [
+    heat, groups, came, went, counters, attacked, tried, starts, missing, pieces, marks, path,
+    numbers, wrong, clash,
+]  # fmt: skip

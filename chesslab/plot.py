@@ -1,0 +1,116 @@
+"""Plots that explain an answer. Each takes `ax=` and returns the matplotlib Axes."""
+
+from collections.abc import Iterable
+
+from matplotlib.axes import Axes
+
+from chesslab.core.board import BoardLike, SquareLike, as_board
+from chesslab.core.limits import TIME_LIMIT
+from chesslab.core.pieces import PieceLike, as_piece
+from chesslab.core.scene import Scene
+from chesslab.drawing import charts
+from chesslab.drawing.draw import draw_sheet, new_pyplot_figure
+from chesslab.drawing.painter import board_sheet
+from chesslab.solve import placing, surveys
+
+__all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "why"]
+
+_Seconds = float | None
+
+
+def heat_map(
+    piece: PieceLike,
+    board: BoardLike,
+    k: int | str | None = None,
+    *,
+    ax: Axes | None = None,
+    time_limit: _Seconds = TIME_LIMIT,
+) -> Axes:
+    """How many of the placements hold each square."""
+    scene = surveys.heat(placing.placements(piece, board, k, time_limit=time_limit))
+    return draw_sheet(board_sheet(scene), ax)
+
+
+def counts(
+    piece: PieceLike, board: BoardLike, *, ax: Axes | None = None, time_limit: _Seconds = TIME_LIMIT
+) -> Axes:
+    """The number of placements against k."""
+    by_k = dict(enumerate(placing.counts_by_k(piece, board, time_limit=time_limit)))
+    title = f"{as_piece(piece)}s on {as_board(board)}"
+    ax = ax or _new_axes(charts.describe_counts(by_k, title))
+    charts.log_chart(ax, {"placements": by_k}, "pieces, k", title)
+    return ax
+
+
+def growth(
+    piece: PieceLike,
+    sizes: Iterable[int],
+    *,
+    ax: Axes | None = None,
+    time_limit: _Seconds = TIME_LIMIT,
+) -> Axes:
+    """For n pieces on n x n: the placements, and the pieces that a taught search puts down."""
+    by_size = {n: placing.counts_by_k(piece, n, time_limit=time_limit) + [0] * n for n in sizes}
+    series = {
+        "pieces put down": {n: sum(by_k[1 : n + 1]) for n, by_k in by_size.items()},
+        "placements": {n: by_k[n] for n, by_k in by_size.items()},
+    }
+    title = f"n {as_piece(piece)}s on n x n"
+    ax = ax or _new_axes(f"{title}, by n: {series}")
+    charts.log_chart(ax, series, "side of the board, n", title)
+    return ax
+
+
+def why(
+    piece: PieceLike, board: BoardLike, *, ax: Axes | None = None, time_limit: _Seconds = TIME_LIMIT
+) -> Axes:
+    """A largest placement, on groups of squares that have room for one piece each."""
+    scene = surveys.why_no_more(as_piece(piece), as_board(board), time_limit)
+    return draw_sheet(board_sheet(scene), ax)
+
+
+def starts(board: BoardLike, *, ax: Axes | None = None, time_limit: _Seconds = TIME_LIMIT) -> Axes:
+    """The squares on which a knight's tour can start."""
+    board = as_board(board)
+    return draw_sheet(board_sheet(Scene(board, starts=surveys.tour_starts(board, time_limit))), ax)
+
+
+def race(
+    board: BoardLike,
+    start: SquareLike = (0, 0),
+    *,
+    ax: Axes | None = None,
+    time_limit: _Seconds = 1,
+) -> Axes:
+    """The visits that each tour method makes. Each has the time limit to itself."""
+    return _race(board, start, surveys.METHODS, ax, time_limit)
+
+
+def cuts(
+    board: BoardLike,
+    start: SquareLike = (0, 0),
+    *,
+    ax: Axes | None = None,
+    time_limit: _Seconds = 1,
+) -> Axes:
+    """The visits of the pruned search with no cut, with each cut alone, and with all of them."""
+    return _race(board, start, surveys.CUT_CHOICES, ax, time_limit)
+
+
+def _race(
+    board: BoardLike,
+    start: SquareLike,
+    entrants: surveys.Entrants,
+    ax: Axes | None,
+    limit: _Seconds,
+) -> Axes:
+    board = as_board(board)
+    results = surveys.race(board, start, entrants, limit)
+    title = f"Tours on {board} from {start}"
+    ax = ax or _new_axes(f"{title}. {charts.describe_race(results)}")
+    charts.race_chart(ax, results, title)
+    return ax
+
+
+def _new_axes(description: str) -> Axes:
+    return new_pyplot_figure((600, 380), description, "constrained").add_subplot()
