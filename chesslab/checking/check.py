@@ -29,7 +29,7 @@ def check(
     task: str | Task,
     *,
     vary: str | Iterable[str] = (),
-    seed: int = 0,
+    seed: int | str = 0,
     own_work: bool = False,
     time_limit: float | None = None,
 ) -> Report:
@@ -86,7 +86,9 @@ def _second_call(first: Attempt, seconds: float) -> Finding | None:
     )
 
 
-def _random_cases(function: Any, task: Task, vary: str | Iterable[str], seed: int) -> list[Case]:
+def _random_cases(
+    function: Any, task: Task, vary: str | Iterable[str], seed: int | str
+) -> list[Case]:
     cases: list[Case] = []
     for kind in [vary] if isinstance(vary, str) or not isinstance(vary, Iterable) else vary:
         if not task.vary:

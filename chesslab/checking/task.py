@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -20,10 +20,11 @@ Case = tuple[Any, ...]
 
 @dataclass
 class Task:
-    """`cases` holds the arguments to try, smallest first. Give `reference`, `valid` or both.
+    """`cases` holds the arguments to try, smallest first. Give `reference`, `answers` or `valid`.
 
     `reference(*case)` is the right answer. If it is the kit's placements or tour, every ordinary
     form of it passes. If it is a set, any order passes.
+    `answers` lists the right answer for each case, where a reference would give too much away.
     `valid(answer, *case)` gives True or None for a right answer, and otherwise False or a sentence.
     `hints` maps the name of a mistake, or "any", to a hint.
     `vary` maps a name to a function that makes one random case from a `random.Random`.
@@ -34,6 +35,7 @@ class Task:
     cases: Iterable[Any]
     _: KW_ONLY
     reference: Callable[..., Any] | None = None
+    answers: Sequence[Any] | None = None
     valid: Callable[..., Any] | None = None
     hints: Mapping[str, str] = field(default_factory=dict)
     vary: Mapping[str, Callable[[random.Random], Case]] = field(default_factory=dict)
@@ -47,6 +49,11 @@ class Task:
         self.cases = [case if isinstance(case, tuple) else (case,) for case in self.cases]
         if not self.cases and not self.vary:
             raise InputError(f"The task {self.name!r} has no cases, so it would pass anything.")
+        if self.answers is not None:
+            if len(self.answers) != len(self.cases) or self.vary:
+                raise InputError("answers needs one answer for each case, and no random cases.")
+            known = dict(zip(map(repr, self.cases), self.answers, strict=True))
+            self.reference = lambda *case: known[repr(case)]
         if not (callable(self.reference) or callable(self.valid)):
             raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
 

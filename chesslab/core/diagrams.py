@@ -20,6 +20,7 @@ from chesslab.core.results import Placement, Tour
 
 EMPTY = set(".-_0·□")
 UNNAMED_PIECE = set("*1x")
+LISTING_FOOTER = r"(?m)^\s*[\d,]+ placements?\s*\Z"
 
 
 def read(text: str, piece: PieceLike | None = None) -> Board | Placement | Tour:
@@ -27,6 +28,7 @@ def read(text: str, piece: PieceLike | None = None) -> Board | Placement | Tour:
     if not isinstance(text, str):
         raise InputError(f"A diagram is a string, not {brief(text)}.")
     text = re.sub("[\ufeff\ufe0e\ufe0f\u200b\x1a]", "", text).lower()
+    text = re.sub(LISTING_FOOTER, "", text)
     footer = re.search(r"res\s*=\s*[01]\s*,\s*steps\s*=\s*(\d{1,30})\s*$", text)
     lines = text[: footer.start() if footer else None].replace("|", " ").splitlines()
     rows = [

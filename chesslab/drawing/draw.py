@@ -4,6 +4,7 @@ import base64
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ from chesslab.core.errors import InputError, brief, is_integer, one_of
 from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pair, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
-from chesslab.drawing.canvas import DPI, Sheet, paint, png
+from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint, png
 from chesslab.drawing.gallery import MOST, gallery_sheet
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree import TreeView
@@ -54,6 +55,13 @@ def draw(
             scene = replace(scene, marks=_read_marks(marks, scene.board))
         sheet = board_sheet(replace(with_attacks(scene, show), labels=labels))
     return draw_sheet(sheet, ax)
+
+
+def save_picture(thing: Any, path: Path) -> None:
+    sheet = _gallery(thing) if _is_gallery(thing) else board_sheet(scene_of(thing))
+    figure = new_figure(sheet.pixels)
+    paint(sheet, figure.add_axes((0, 0, 1, 1)))
+    figure.savefig(path, dpi=2 * DPI)
 
 
 def draw_sheet(sheet: Sheet, ax: Axes | None) -> Axes:

@@ -108,5 +108,5 @@ def _run(
 ) -> Run:
     variable = next(iter(recording.watchlist.live), Variable("board", list))
     clues = Clues.of((), "", rules.board, rules.piece)
-    chosen = Candidate(variable, Reading("the kit keeps it", read), clues, len(recording))
-    return Run(recording, [], chosen, rules, method)
+    chosen = Candidate(variable, Reading("squares", read), clues, len(recording))
+    return Run(recording, [chosen], chosen, rules, method)

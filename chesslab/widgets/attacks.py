@@ -38,10 +38,13 @@ class AttacksExplorer(Panel):
         self.on(self.size, self._show)
         self.on(self.undo, self._undo)
         self.on(self.clear, lambda: self._change([]))
-        self.open(
+        self.lay_out(
             self._show,
-            row(self.piece, with_number(self.size)),
-            columns(self.picture, column([row(self.undo, self.clear), self.status], 240)),
+            row(with_number(self.size)),
+            columns(
+                self.picture,
+                column([row(self.piece), row(self.undo, self.clear), self.status], 240),
+            ),
         )
 
     def _toggle(self, square: Square) -> None:

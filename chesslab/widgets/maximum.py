@@ -37,9 +37,10 @@ class MaximumExplorer(Panel):
         self._scenes: list[Scene] = []
         self.on(self.piece, self._ask)
         self.on(self.size, self._ask)
-        self.open(
+        self.lay_out(
             self._ask,
-            row(self.piece, with_number(self.size)),
+            row(with_number(self.size)),
+            row(self.piece),
             columns(
                 column([self.picture, self.formula], 300),
                 column([self.searched, self.status, row(self.go_on)], 300),

@@ -43,7 +43,7 @@ class Panel(widgets.VBox):
         set_visible(self.go_on, False)
         self.on(self.go_on, lambda: self._resume())
 
-    def open(self, first_answer: Callable[[], None], *children: widgets.Widget) -> None:
+    def lay_out(self, first_answer: Callable[[], None], *children: widgets.Widget) -> None:
         self.children = [*children, self.clock]
         self.guarded(first_answer)()
         self.wait()  # The still picture shows the answer.

@@ -45,9 +45,10 @@ class PlacementsExplorer(Panel):
         self.on(self.k, self._choose_k)
         self.on(self.view, self._ask)
         self.on(self.index, self._show_chosen)
-        self.open(
+        self.lay_out(
             self._ask,
-            row(self.piece, with_number(self.size), with_number(self.k)),
+            row(with_number(self.size)),
+            row(self.piece, with_number(self.k)),
             row(with_number(self.index, width=110), self.view),
             columns(self.picture, column([self.status, row(self.go_on)], 240)),
         )

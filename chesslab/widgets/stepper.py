@@ -18,7 +18,7 @@ from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
 from chesslab.widgets.controls import button, column, columns, row
 from chesslab.widgets.listing import code_html
-from chesslab.widgets.panel import Panel, as_text
+from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
 
 _CODE_LINES, _STACK_LINES = 15, 6
@@ -42,8 +42,6 @@ class Stepper(Panel):
         self.to_choice = button("Back to choice", "Back to the choice that led here")
         self.over = button("Over subtree", "Over this subtree")
         self.to_solution = button("Next solution")
-        self.to_trouble = button("Go to trouble", "Jump to the first step with trouble", "warning")
-        self.choice = widgets.Dropdown(description="board")
         self.note = widgets.HTML(layout={"flex": "1 1 300px"})
         self.picture, self.tree = Picture(290), Picture(520, tree_picture.PIXELS)
         self.code, self.stack = widgets.HTML(), widgets.HTML()
@@ -58,10 +56,8 @@ class Stepper(Panel):
         self.on(self.to_choice, lambda: self._jump(self.run._search.choice_before))
         self.on(self.over, lambda: self._jump(self.run._search.after_subtree))
         self.on(self.to_solution, lambda: self._jump(self.run._search.next_solution))
-        self.on(self.to_trouble, lambda: self._jump(lambda _: self._trouble_time))
-        self.on(self.choice, lambda: self.load(self.run._with_board(self.choice.value)))
         jumps = (self.to_choice, self.over, self.to_solution)
-        self.open(
+        self.lay_out(
             lambda: self.load(self.run),
             *self._settings(),
             row(self.play, self.back, self.forward, *jumps, self.unit, self.speed),
@@ -72,7 +68,7 @@ class Stepper(Panel):
         )
 
     def _settings(self) -> list[widgets.Widget]:
-        return [row(self.note, self.choice, self.to_trouble)]
+        return []
 
     def _footer(self) -> list[widgets.Widget]:
         return []
@@ -80,23 +76,8 @@ class Stepper(Panel):
     def load(self, run: Run) -> None:
         self.run, self._tree = run, tree_picture.TreeView(run._search)
         self._set_playing(False)
-        problems = [trouble.sentence for trouble in run.trouble]
-        problems += [f"The recording was cut short. {run.stopped}"] if run.stopped else []
-        self.note.value = as_text(" ".join([run.note, *problems]))
-        self.choice.options = [(c.variable.name, c) for c in run._choices] + [("none", None)]
-        self.choice.value = run._chosen
-        self.choice.layout.display = None if run._choices else "none"
-        self.to_trouble.layout.display = None if problems else "none"
         self.picture.layout.display = None if run._search.rules else "none"
         self._go(0)
-
-    @property
-    def _trouble_time(self) -> int:
-        """Each press goes to the next trouble, and from the last one back to the first."""
-        times = [trouble.time for trouble in self.run.trouble]
-        times += [self.run._search.end] if self.run.stopped else []
-        is_at_one = self.time in times
-        return next((t for t in times if is_at_one and t > self.time), times[0] if times else 0)
 
     def _time_at(self, position: int) -> int:
         """By move, one more position after the last move shows how the run ends."""
@@ -145,8 +126,8 @@ class Stepper(Panel):
         self.slider.value = self._position_at(time)
         self.to_solution.disabled = search.next_solution(time) is None
         here = [trouble.sentence for trouble in self.run.trouble if trouble.time == time]
-        self.say(" ".join([step.sentence, *(each for each in here if each not in step.sentence)]))
-        self.code.value = _pane(code_html(step._code(_CODE_LINES), step.line), _CODE_LINES + 1)
+        self.say(" ".join(each for each in here if each not in step.sentence) or step.sentence)
+        self.code.value = _pane(code_html(step._code(_CODE_LINES), step.line), _CODE_LINES)
         self.stack.value = self._stacks(step, scene)
 
     def _stacks(self, step: Step, scene: Scene | None) -> str:
@@ -163,14 +144,13 @@ class Stepper(Panel):
         elif search.recording.outcome.printed:
             extra, room = _section("Printed", step.printed.splitlines()[-3:]), room - 2
         calls = _section("Call stack, newest first", step._innermost(room), room)
-        return _pane(calls + extra, 9 if scene else 28)
+        return _pane(calls + extra, 8.5 if scene else 28)
 
     def still(self) -> tuple[bytes, str]:
         """The first trouble or solution says more than the empty board does."""
         search = self.run._search
-        telling = (
-            self._trouble_time or search.next_solution(0) or search.tree.times[len(self.run) // 2]
-        )
+        times = [each.time for each in self.run.trouble] + [search.next_solution(0)]
+        telling = times[0] or search.tree.times[len(self.run) // 2]
         sheet = step_sheet(Step(search, self.time or telling), self._tree)
         return png(sheet), sheet.description
 
@@ -190,6 +170,6 @@ def _section(title: str, lines: Sequence[str], room: int = 0) -> str:
     return f"<b>{title}</b>" + "".join(f"<div>{escape(line[:200])}</div>" for line in padded)
 
 
-def _pane(html: str, lines: int) -> str:
+def _pane(html: str, lines: float) -> str:
     classes = "chesslab-pane tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}" style="height: {15 * lines + 2}px">{html}</div>'
+    return f'<div class="{classes}" style="height: {15 * lines + 12}px">{html}</div>'

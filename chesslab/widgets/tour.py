@@ -59,9 +59,10 @@ class TourExplorer(Panel):
             self.status,
             row(self.go_on),
         ]
-        self.open(
+        self.lay_out(
             self._ask,
-            row(with_number(self.size), self.method, self.view, self.closed),
+            row(with_number(self.size)),
+            row(self.method, self.view, self.closed),
             columns(self.picture, column(side, 280)),
         )
 
@@ -116,7 +117,8 @@ class TourExplorer(Panel):
 
     def _show_tour(self, tour: Tour) -> None:
         self._show_path(tour.path)
-        work = f"{plural(tour.visits, 'visit')}, {plural(tour.calls, 'call')}"
+        work = plural(tour.visits, "visit")
+        work += f", {plural(tour.calls, 'call')}" if self.method.value == "plain" else ""
         if tour:
             outcome = (
                 f"A {'closed ' * tour.closed}tour from {tour.start} to {tour.path[-1]}: {work}."

@@ -1,0 +1,3 @@
+from chesslab.cli.commands import main
+
+main(prog_name="chesslab")

@@ -1,0 +1,245 @@
+"""The commands and their options."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from chesslab.cli import output
+from chesslab.cli.dialogue import converse
+from chesslab.cli.lab import copy_lessons, open_lab
+from chesslab.cli.output import Exit, board_json, remark
+from chesslab.cli.verify import decode, verdict
+from chesslab.core.board import Board
+from chesslab.core.errors import GaveUp, InputError, one_of, whole_number
+from chesslab.core.limits import TIME_LIMIT, as_seconds
+from chesslab.core.pieces import as_piece
+from chesslab.core.results import STYLES
+from chesslab.solve.placing import find_placement, max_pieces, placements
+from chesslab.solve.tours import knights_tour, read_course
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_ANY_WORDS = {"ignore_unknown_options": True}  # so that a size of -1 is explained as a size
+_LARGEST_FILE = 50_000_000  # bytes
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """Turn each outcome into its exit code. None of them is worth a traceback."""
+        try:
+            code = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # The reader has seen enough, as with `| head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            code = Exit.FOUND
+        except (InputError, OSError) as error:
+            remark(f"Error: {error}")
+            code = Exit.BAD_INPUT
+        except GaveUp as error:
+            if ctx.meta.get("json"):
+                click.echo(json.dumps(output.gave_up_json(error)))
+            remark(str(error))
+            code = Exit.GAVE_UP
+        except EOFError:
+            remark("\nThe input ended before an answer came.")
+            code = Exit.BAD_INPUT
+        except KeyboardInterrupt:
+            remark("")
+            code = Exit.INTERRUPTED
+        ctx.exit(int(code))
+
+
+def _seconds(_ctx: click.Context, _option: click.Parameter, text: str) -> float:
+    try:
+        seconds: Any = None if text.strip().lower() == "none" else float(text)
+    except ValueError:
+        seconds = text
+    return as_seconds(seconds)
+
+
+def _note_json(ctx: click.Context, _option: click.Parameter, wanted: bool) -> bool:
+    ctx.meta["json"] = wanted
+    return wanted
+
+
+_json = click.option("--json", "as_json", is_flag=True, callback=_note_json, help="Print JSON.")
+_save = click.option(
+    "--save",
+    metavar="FILE",
+    callback=lambda _, __, name: output.picture_path(name),
+    help="Draw it to a PNG, SVG or PDF file.",
+)
+
+
+def _search_options(command: Command) -> Command:
+    limit = click.option(
+        "--time-limit",
+        default=f"{TIME_LIMIT:g}",
+        callback=_seconds,
+        metavar="SECONDS",
+        help="Seconds, or none.",
+        show_default=True,
+    )
+    blocked = click.option(
+        "--blocked", multiple=True, metavar="SQUARE", help="Block a square. Can be repeated."
+    )
+    return blocked(_json(limit(_save(command))))
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="chesslab-kit")
+@click.pass_context
+def main(ctx: click.Context) -> Exit | None:
+    """Backtracking on a chessboard. With no command, it asks what you want.
+
+    Exit codes: 0 found, 1 there is none, 2 bad input, 3 gave up.
+    """
+    return None if ctx.invoked_subcommand else converse()
+
+
+@main.command("max", context_settings=_ANY_WORDS)
+@click.argument("piece")
+@click.argument("size")
+@click.option("--method", default="auto", help="auto, formula or search.")
+@_search_options
+def maximum(
+    piece: str,
+    size: str,
+    method: str,
+    blocked: list[str],
+    as_json: bool,
+    time_limit: float,
+    save: Path | None,
+) -> Exit:
+    """How many of a PIECE fit on a board of this SIZE, such as 8 or 3x4."""
+    board = Board(size, blocked=blocked)
+    most = max_pieces(piece, board, method=method, time_limit=time_limit)
+    facts = {
+        "status": "found",
+        "piece": as_piece(piece).name,
+        "board": board_json(board),
+        "max": most,
+    }
+    click.echo(json.dumps(facts) if as_json else most)
+    if save:
+        output.save(find_placement(piece, board, most, time_limit=time_limit), save)
+    return Exit.FOUND
+
+
+@main.command(context_settings=_ANY_WORDS)
+@click.argument("piece")
+@click.argument("size")
+@click.option("-k", help="How many pieces, or max. The shorter side unless given.")
+@click.option("--count", is_flag=True, help="Print just their number.")
+@click.option("--limit", metavar="N", help="List no more than this many.")
+@click.option("--style", default="stars", help="stars, binary or letters.")
+@click.option("--method", default="auto", help="auto, counters or marks.")
+@click.option(
+    "--fixed",
+    multiple=True,
+    metavar="SQUARE",
+    help="A square that must hold a piece. Can be repeated.",
+)
+@_search_options
+def place(
+    piece: str,
+    size: str,
+    k: str | None,
+    count: bool,
+    limit: str | None,
+    style: str,
+    method: str,
+    fixed: list[str],
+    blocked: list[str],
+    as_json: bool,
+    time_limit: float,
+    save: Path | None,
+) -> Exit:
+    """List the placements of a PIECE on a board of this SIZE, in row order."""
+    board, style = Board(size, blocked=blocked), one_of(style, "style", STYLES)
+    most = None if limit is None else whole_number(limit, "The limit", 1)
+    found = placements(piece, board, k, fixed=fixed, method=method, time_limit=time_limit)
+    facts = {"piece": found.piece.name, "board": board_json(board), "k": found.k}
+    output.save(found[:1][0] if save and most == 1 and found else found, save)
+    if count:
+        total = found.total
+        facts |= {"status": "found" if total else "none", "count": total}
+        click.echo(json.dumps(facts) if as_json else total)
+    elif as_json:
+        total = output.list_as_json(facts, found, most)
+    else:
+        total = output.list_as_text(found, style, most)
+    return Exit.FOUND if total else Exit.NONE
+
+
+@main.command(context_settings=_ANY_WORDS)
+@click.argument("size")
+@click.option("--start", metavar="SQUARE", help="Such as 0,0 or a1. The top left unless given.")
+@click.option("--method", help="auto (the default), plain, pruned or warnsdorff.")
+@click.option("--closed", is_flag=True, help="End one move from the start.")
+@click.option("--live", is_flag=True, help="Animate the plain search.")
+@_search_options
+def tour(
+    size: str,
+    start: str | None,
+    method: str | None,
+    closed: bool,
+    live: bool,
+    blocked: list[str],
+    as_json: bool,
+    time_limit: float,
+    save: Path | None,
+) -> Exit:
+    """Find a knight's tour on a board of this SIZE."""
+    board = Board(size, blocked=blocked)
+    if live:
+        from chesslab.cli.live import live_tour  # A plain answer must not wait for rich.
+
+        one_of(method or "plain", "method for --live", ["plain"])
+        found = live_tour(read_course(board, start, closed), time_limit)
+    else:
+        found = knights_tour(board, start, method or "auto", closed=closed, time_limit=time_limit)
+    names = ("start", "found", "closed", "path", "calls", "visits", "reason")
+    facts = {"status": "found" if found else "none", "board": board_json(board)}
+    facts |= {name: getattr(found, name) for name in names}
+    click.echo(json.dumps(facts) if as_json else found.text())
+    if not found:
+        remark(f"There is no tour. {found.reason}")
+    output.save(found, save)
+    return Exit.FOUND if found else Exit.NONE
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--piece", help="What * and 1 stand for. Queens unless given.")
+@_json
+@_save
+def verify(file: BinaryIO, piece: str | None, as_json: bool, save: Path | None) -> Exit:
+    """Is the diagram in FILE a valid placement or tour? Use - to read from stdin."""
+    content = file.read(_LARGEST_FILE + 1)
+    if len(content) > _LARGEST_FILE:
+        raise InputError(f"The file is larger than {_LARGEST_FILE:,} bytes.")
+    is_valid, sentence, thing = verdict(decode(content), piece)
+    click.echo(json.dumps({"valid": is_valid, "message": sentence}) if as_json else sentence)
+    if thing is not None:
+        output.save(thing, save)
+    return Exit.FOUND if is_valid else Exit.NONE
+
+
+@main.command(context_settings=_ANY_WORDS)
+@click.argument("words", nargs=-1, metavar="[DIR] [JUPYTERLAB OPTIONS]")
+@click.option("--copy-only", is_flag=True, help="Do not open JupyterLab.")
+def lab(words: tuple[str, ...], copy_only: bool) -> int:
+    """Copy the lessons to DIR (my-lessons unless given), and open JupyterLab there."""
+    has_folder = bool(words) and not words[0].startswith("-")
+    folder = Path(words[0] if has_folder else "my-lessons").expanduser()
+    copy_lessons(folder)
+    return Exit.FOUND if copy_only else open_lab(folder, words[has_folder:])

@@ -1,0 +1,64 @@
+"""Copy the lessons out of the package, and open JupyterLab on the copies."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from chesslab.cli.output import remark
+from chesslab.core.errors import InputError, plural
+
+FIRST_LESSON = "00-start-here.ipynb"
+_RECORD = ".chesslab.json"  # {"format": 1, "copied": {name: SHA-256 of the lesson as copied}}
+
+
+def copy_lessons(folder: Path) -> None:
+    """Copy what is not there yet. A file that is there is never touched."""
+    package = Path(__file__).parents[1]
+    lessons = (
+        package / "lessons" if (package / "lessons").is_dir() else package.parent / "notebooks"
+    )
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{str(folder)!r} is a file. Name a folder for the lessons.")
+    copied, new = _read_record(folder / _RECORD), 0
+    for lesson in sorted([*lessons.glob("*.ipynb"), *lessons.glob("assignments/*.ipynb")]):
+        name, content = lesson.relative_to(lessons).as_posix(), lesson.read_bytes()
+        target, digest = folder / name, hashlib.sha256(content).hexdigest()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not os.path.lexists(target):
+            _write(target, content)
+            copied[name], new = digest, new + 1
+        elif target.is_file() and target.read_bytes() == content:
+            copied[name] = digest
+        elif copied.get(name) != digest:
+            news = "A newer" if name in copied else "A different"
+            remark(f"{news} {name} is available. Yours is kept: rename it to get the other too.")
+    _write(folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode())
+    remark(f"The lessons are in {folder}: {plural(new, 'notebook')} copied.")
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(path.read_bytes())["copied"])
+    except (OSError, ValueError, LookupError, TypeError):  # Without it, only the news is vaguer.
+        return {}
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Half a lesson would be taken for the student's work, so it appears whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def open_lab(folder: Path, options: Sequence[str]) -> int:
+    start = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
+    has_own_start = any("default_url" in option for option in options)
+    command = [sys.executable, "-m", "jupyterlab", *([] if has_own_start else [start]), *options]
+    os.chdir(folder)
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # so that Ctrl-C goes to JupyterLab alone
+    return subprocess.call(command)

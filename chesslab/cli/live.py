@@ -1,0 +1,42 @@
+"""The plain tour search, animated in the terminal."""
+
+import time
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from chesslab.core.limits import Budget, listener
+from chesslab.core.results import Tour
+from chesslab.fast.course import Course
+from chesslab.fast.plain_tour import LiveSearch
+from chesslab.solve.tours import as_tour
+
+_FRAME = 0.05  # seconds
+
+
+def live_tour(course: Course, time_limit: float | None) -> Tour:
+    """It begins one move at a time and gathers speed, so that it is both seen and finished."""
+    search, console, changes = LiveSearch(course), Console(stderr=True), 1.0
+    listener.set(lambda: None)  # The view is the progress report.
+    with (
+        Budget(time_limit, "visit") as budget,
+        Live(console=console, auto_refresh=False, transient=True) as view,
+    ):
+        while not search.finished:
+            due = time.monotonic() + _FRAME
+            search.advance(int(changes))
+            budget.step(search.visits - budget.steps)
+            changes = min(changes * 1.1, 100_000)
+            if console.is_terminal:
+                view.update(_frame(search), refresh=True)
+                time.sleep(max(0, due - time.monotonic()))
+    return as_tour(course, search.path, search.visits)
+
+
+def _frame(search: LiveSearch) -> Text:
+    grid = as_tour(search.course, search.path, search.visits).text().rpartition("\n")[0]
+    text = Text(f"{grid}\ncalls {search.calls:,}, visits {search.visits:,}", no_wrap=True)
+    text.highlight_regex(r"\b0+\b(?=.*\n)", "dim")
+    text.highlight_regex(rf"\b0*{len(search.path)}\b(?=.*\n)", "reverse")
+    return text

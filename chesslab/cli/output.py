@@ -1,0 +1,95 @@
+"""What the commands write: results to stdout, remarks to stderr, and pictures to files."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chesslab.core.board import Board
+from chesslab.core.errors import GaveUp, InputError, plural
+from chesslab.core.results import Placement
+
+
+class Exit(IntEnum):
+    FOUND = 0
+    NONE = 1
+    BAD_INPUT = 2
+    GAVE_UP = 3
+    INTERRUPTED = 130
+
+
+def remark(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def board_json(board: Board) -> dict[str, Any]:
+    return {"rows": board.rows, "cols": board.cols, "blocked": sorted(board.blocked)}
+
+
+def gave_up_json(error: GaveUp) -> dict[str, Any]:
+    return {"status": "gave-up", "message": str(error), "estimate": error.estimate}
+
+
+def list_as_text(placements: Iterable[Placement], style: str, limit: int | None = None) -> int:
+    """Print each as it is found, then their number if that was all. At a terminal, by pages."""
+    is_paged = sys.stdin.isatty() and sys.stdout.isatty()
+    count = lines = 0
+    for placement in placements:
+        lines += placement.board.rows + 1
+        if is_paged and count and lines >= shutil.get_terminal_size().lines:
+            lines = placement.board.rows + 1
+            if input("-- Enter for more, q to stop -- ").strip().lower().startswith("q"):
+                remark(f"Stopped after {plural(count, 'placement')}.")
+                return count
+        click.echo(placement.text(style) + "\n")
+        count += 1
+        if count == limit:
+            remark(f"Stopped at the limit of {plural(count, 'placement')}.")
+            return count
+    click.echo(f"{count} placement{'s' * (count != 1)}")
+    return count
+
+
+def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: int | None) -> int:
+    """One JSON object, written as the placements are found. It is whole even after giving up."""
+    click.echo(json.dumps(head)[:-1] + ', "placements": [', nl=False)
+    count = 0
+    tail: dict[str, Any] = {"status": "none", "complete": True}
+    try:
+        for placement in placements:
+            click.echo(f"{',' * bool(count)}\n{json.dumps(placement.squares)}", nl=False)
+            count += 1
+            tail = {"status": "found", "complete": count != limit}
+            if count == limit:
+                break
+    except GaveUp as error:
+        tail = gave_up_json(error) | {"complete": False}
+        remark(str(error))
+        raise SystemExit(Exit.GAVE_UP) from None
+    finally:
+        click.echo("], " + json.dumps({"count": count} | tail)[1:])
+    return count
+
+
+def picture_path(name: str | None) -> Path | None:
+    """Checked before the search, so that no answer is lost to a slip in the name."""
+    if name is None:
+        return None
+    path = Path(name)
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"--save takes a file that ends in .png, .svg or .pdf, not {name!r}.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {str(path.parent)!r} to save in.")
+    return path
+
+
+def save(thing: Any, path: Path | None) -> None:
+    if path:
+        from chesslab.drawing.draw import save_picture  # A text answer must not wait for this.
+
+        save_picture(thing, path)

@@ -1,0 +1,36 @@
+"""Run the lessons again and save their outputs, with a still picture in place of each widget."""
+
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+LESSONS = Path(__file__).parents[1] / "notebooks"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        timeout=120,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+    ).execute(cwd=str(path.parent))
+    for cell in notebook.cells:
+        # A progress report leaves an empty output behind.
+        outputs = [output for output in cell.get("outputs", []) if output.get("data", True)]
+        for output in outputs:
+            output.get("data", {}).pop(WIDGET, None)  # Without its kernel it would show an error.
+        if cell.cell_type == "code":
+            cell.outputs = outputs
+    notebook.metadata.language_info = {"name": "python"}
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for lesson in [*map(Path, sys.argv[1:])] or sorted(LESSONS.glob("*.ipynb")):
+        refresh(lesson)
+        print(lesson.name)
