@@ -20,12 +20,8 @@ def refresh(path: Path) -> None:
         coalesce_streams=True,
     ).execute(cwd=str(path.parent))
     for cell in notebook.cells:
-        # A progress report leaves an empty output behind.
-        outputs = [output for output in cell.get("outputs", []) if output.get("data", True)]
-        for output in outputs:
+        for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # Without its kernel it would show an error.
-        if cell.cell_type == "code":
-            cell.outputs = outputs
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)
 

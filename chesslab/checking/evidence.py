@@ -102,11 +102,11 @@ def _with_lookalike(attempt: Attempt, finding: Finding) -> Finding:
     """Small numbers match by chance, so a likeness must hold for the next cases too."""
     task, case = attempt.task, attempt.case
     cases: list[Case] = list(task.cases)
-    if case not in cases:
+    if case not in cases or not task._lookalikes():
         return finding
     later = [other for other in cases[cases.index(case) + 1 :] if other[:-1] == case[:-1]]
     seen = {case: attempt.answer}
-    for other in later[:4] if task._lookalikes() else ():
+    for other in later[:4]:
         again = Attempt(attempt.entry, other, 0.3)
         if again.outcome.limit:
             break

@@ -146,10 +146,10 @@ _TASKS = [
         max_lines=20_000,
     ),
     Task(
-        "probe-guess",
+        "guess-nodes",
         [([],), ([4],), ([4, 2],), ([5, 2, 1, 1, 1],), ([8, 5, 3, 0],)],
-        reference=prod,
-        hints={"any": "The probe supposes that every branch looks like the one that it took."},
+        reference=lambda choices: sum(prod(choices[:depth]) for depth in range(len(choices) + 1)),
+        hints={"any": "Add up the nodes of every level, the root too."},
     ),
     Task(
         "count-tours",

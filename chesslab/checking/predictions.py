@@ -40,6 +40,11 @@ PREDICTIONS = {
         "Eight directions, with two squares in each.",
         "Count the directions first, then the squares in each. Her own square does not count.",
     ),
+    "knight-on-the-edge": Prediction(
+        lambda: len(attacks("knight", 8, (0, 1))),
+        "The other five of its eight leaps end off the board.",
+        "Add each of the eight moves to (0, 1). Drop those with a row or a column below 0.",
+    ),
     "calls-for-three-rooks": Prediction(
         lambda: 1 + sum(count_placements("rook", (rows, 3)) for rows in (1, 2, 3)),
         "One first call, then 3, then 3 x 2, then 3 x 2 x 1.",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, SupportsIndex
 
@@ -62,7 +62,12 @@ BoardLike = Board | SupportsIndex | str | Iterable[SupportsIndex]
 
 
 def as_board(value: BoardLike) -> Board:
+    if type(value) is int:
+        return _square_board(value)
     return value if isinstance(value, Board) else Board(value)
+
+
+_square_board = cache(Board)  # A learner's search asks for the same one at every step.
 
 
 def _sides(value: Any) -> tuple[Any, Any]:
@@ -80,13 +85,13 @@ def _sides(value: Any) -> tuple[Any, Any]:
 def as_square(value: Any, board: Board) -> Square:
     """Read (row, col), [row, col], "row,col" or a chess name, where a1 is the bottom left."""
     text = value.strip().lower() if isinstance(value, str) else ""
-    if name := re.fullmatch(r"([a-z]{1,2})\s*(\d{1,9})", text):
+    if is_pair(value):
+        row, col = map(int, value)
+    elif name := re.fullmatch(r"([a-z]{1,2})\s*(\d{1,9})", text):
         letters = [ord(letter) - ord("a") + 1 for letter in name[1]]
         row, col = board.rows - int(name[2]), letters[-1] - 1 + 26 * sum(letters[:-1])
     elif pair := re.fullmatch(r"[(\[]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[)\]]?", text):
         row, col = int(pair[1]), int(pair[2])
-    elif is_pair(value):
-        row, col = map(int, value)
     else:
         raise InputError(f'A square is (row, col), "0,0" or a name like "a1", not {brief(value)}.')
     if not (0 <= row < board.rows and 0 <= col < board.cols):

@@ -57,7 +57,7 @@ def whole_number(value: Any, what: str, low: int, high: int | None = None) -> in
 
 
 def is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return type(value) is int or isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def one_of(value: object, what: str, options: Collection[str]) -> str:

@@ -29,6 +29,13 @@ def as_seconds(time_limit: Any) -> float:
     return float(time_limit) if time_limit < 1e9 else math.inf
 
 
+def kernel_request() -> dict[str, Any]:
+    """The message that a notebook's kernel is answering. It allows stdin if a person is there."""
+    ipython = sys.modules.get("IPython")
+    kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
+    return kernel.get_parent() if kernel else {}
+
+
 class Budget:
     """Counts the steps of one search, and ends it with GaveUp when the time is spent.
 
@@ -72,7 +79,9 @@ class Budget:
             raise error
         if self._listener:
             self._listener()
-        elif elapsed > 1 and (sys.stderr.isatty() or "ipykernel" in sys.modules):
+        elif elapsed > 1 and (
+            sys.stderr.isatty() or kernel_request().get("content", {}).get("allow_stdin")
+        ):
             self._show(f"Searching for {elapsed:.0f} s: {self.progress()}")
 
     def hold(self, size: int) -> None:

@@ -88,7 +88,7 @@ class _Described(Figure):
         return image_html(print_figure(self, bbox_inches=None) or b"", str(self.get_label()))
 
     def __repr__(self) -> str:
-        return f"<figure: {self.get_label()}>"
+        return "<figure>"
 
 
 def scene_of(thing: Any) -> Scene:

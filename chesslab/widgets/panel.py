@@ -1,7 +1,6 @@
 """What every explorer needs: errors in plain sight, slow work out of the way, a still picture."""
 
 import base64
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +10,7 @@ from typing import Any, TypeVar
 import ipywidgets as widgets
 
 from chesslab.core.errors import GaveUp, InputError
-from chesslab.core.limits import listener
+from chesslab.core.limits import kernel_request, listener
 from chesslab.drawing.draw import image_html
 from chesslab.widgets.controls import button, set_visible
 from chesslab.widgets.picture import Clock
@@ -186,9 +185,7 @@ def _close_all(children: Any) -> None:
 
 def _close_earlier_run(panel: Panel) -> None:
     """ipywidgets keeps every widget for ever, so close those of the cell's last run."""
-    ipython = sys.modules.get("IPython")
-    kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
+    request = kernel_request()
     if cell := request.get("metadata", {}).get("cellId"):
         run = request["header"]["msg_id"]
         earlier_run, panels = _by_cell.get(cell, (run, []))

@@ -27,11 +27,15 @@ def source_of(name):
     return "\n".join(reversed(kept)) + "\n"
 
 
-def build(source, name):
+def run_cell(source, namespace):
     cell = f"<cell {next(_cells)}>"
     linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
-    namespace = {"__name__": "__main__"}
     exec(compile(source, cell, "exec"), namespace)
+
+
+def build(source, name):
+    namespace = {"__name__": "__main__"}
+    run_cell(source, namespace)
     return namespace[name]
 
 
