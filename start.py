@@ -4,6 +4,7 @@ python3 start.py [options for JupyterLab]
 python3 start.py test [options for pytest]
 python3 start.py lint
 python3 start.py refresh [lessons]     run the lessons again, and save their outputs
+python3 start.py publish               make the students' assignments from coursework/source
 """
 
 import hashlib
@@ -72,15 +73,15 @@ def main(words: "list[str]") -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"chesslab needs Python 3.11 or later. This is {sys.version.split()[0]}.")
     verb, rest = (words[0] if words else ""), words[1:]
-    set_up("[test,lint]" if verb in ("test", "lint", "refresh") else "")
+    set_up("[test,lint]" if verb in ("test", "lint", "refresh", "publish") else "")
     if verb == "test":
         run("-m", "pytest", "-n", "2", "--dist", "loadfile", *rest)
     elif verb == "lint":
         run("-m", "ruff", "check", ".")
         run("-m", "ruff", "format", "--check", ".")
         run("-m", "mypy", "--strict")
-    elif verb == "refresh":
-        run("tools/refresh.py", *rest)
+    elif verb in ("refresh", "publish"):
+        run(f"tools/{verb}.py", *rest)
     else:
         lab = ["-m", "chesslab", "lab", str(ROOT / "my-lessons"), *words]
         if os.name == "posix":

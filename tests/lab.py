@@ -91,8 +91,12 @@ def run_notebook(chromium, server, name, width=1280, height=800):
     page.goto(f"{address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
-    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+    run_all(page)
     return page
+
+
+def run_all(page):
+    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
 
 
 def slider(panel, name):

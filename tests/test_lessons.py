@@ -54,8 +54,10 @@ def test_a_lesson_reads_well_as_saved(path):
         "display_data",
         "stream",
     }
-    pictures = [output.data for output in outputs if "image/png" in output.get("data", {})]
-    assert pictures and all(re.search('alt="[^"]{10}', data["text/html"]) for data in pictures)
+    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
+    assert pictures
+    for each in pictures:
+        assert 'alt="' in each.data.get("text/html", "") or each.metadata["image/png"]["alt"]
     assert "vnd.jupyter.widget" not in path.read_text("utf-8")
     for link in re.findall(r"\]\((.+?\.ipynb)\)", "\n".join(cell.source for cell in cells)):
         assert (path.parent / link).exists()

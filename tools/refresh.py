@@ -1,5 +1,7 @@
 """Run the lessons again and save their outputs, with a still picture in place of each widget."""
 
+import html
+import re
 import sys
 from pathlib import Path
 
@@ -21,7 +23,11 @@ def refresh(path: Path) -> None:
     ).execute(cwd=str(path.parent))
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)  # Without its kernel it would show an error.
+            data = output.get("data", {})
+            # Without its kernel a widget shows an error. A plain PNG shows in every viewer.
+            if data.pop(WIDGET, None) or data.get("text/plain") == "<figure>":
+                description = re.findall('alt="([^"]*)"', data.pop("text/html"))[0]
+                output.metadata["image/png"] = {"alt": html.unescape(description)}
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)
 

@@ -49,17 +49,14 @@ class Task:
         self.cases = [case if isinstance(case, tuple) else (case,) for case in self.cases]
         if not self.cases and not self.vary:
             raise InputError(f"The task {self.name!r} has no cases, so it would pass anything.")
-        if self.answers is not None:
-            if len(self.answers) != len(self.cases) or self.vary:
-                raise InputError("answers needs one answer for each case, and no random cases.")
-            known = dict(zip(map(repr, self.cases), self.answers, strict=True))
-            self.reference = lambda *case: known[repr(case)]
-        if not (callable(self.reference) or callable(self.valid)):
+        if self.answers is not None and (len(self.answers) != len(self.cases) or self.vary):
+            raise InputError("answers needs one answer for each case, and no random cases.")
+        if not (callable(self.reference) or callable(self.valid) or self.answers):
             raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
 
     def _judge(self, answer: Any, case: Case, habits: Counter[Any]) -> Finding | None:
-        if self.reference:
-            expected = self.reference(*deepcopy(case))
+        if self.reference or self.answers:
+            expected = self._expected(case)
             if isinstance(expected, Placements):
                 finding = judge_placements(answer, expected, habits)
             else:
@@ -79,6 +76,12 @@ class Task:
             sentence = verdict or f"It gives {brief(answer)}, which breaks the task's rule."
             return Finding("no-result" if answer is None else "wrong-answer", sentence)
         return None
+
+    def _expected(self, case: Case) -> Any:
+        if self.reference:
+            return self.reference(*deepcopy(case))
+        pairs = zip(self.cases, self.answers or (), strict=True)
+        return next(answer for each, answer in pairs if each is case)
 
     def _seconds(self, case: Case) -> float:
         return self.time_limit

@@ -102,7 +102,7 @@ class Panel(widgets.VBox):
         meanwhile: Callable[[], None],
         gave_up: Callable[[GaveUp], None],
         is_quick: bool = False,
-        seconds: float = FIRST_TRY,
+        patience: int = 1,
     ) -> None:
         """Call `work(seconds)` in the background, unless it is quick. A new search replaces it."""
         self.offer(None)
@@ -123,7 +123,7 @@ class Panel(widgets.VBox):
             if not isinstance(outcome, GaveUp):
                 raise outcome
             if outcome._is_timeout:
-                self.offer(lambda: self.search(work, done, meanwhile, gave_up, False, 5 * seconds))
+                self.offer(lambda: self.search(work, done, meanwhile, gave_up, False, 5 * patience))
             gave_up(outcome)
 
         def run(pause: float) -> None:
@@ -132,7 +132,7 @@ class Panel(widgets.VBox):
             try:
                 job.wait(pause)
                 listen()
-                outcome = work(seconds)
+                outcome = work(patience * FIRST_TRY)
             except Exception as error:
                 outcome = error
             with _lock:

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 
 from chesslab.core.board import Board, BoardLike
 from chesslab.core.errors import GaveUp, one_of, plural
-from chesslab.core.limits import Budget
+from chesslab.core.limits import TIME_LIMIT, Budget
 from chesslab.core.pieces import PieceLike
 from chesslab.core.results import Placement
 from chesslab.core.scene import Scene
@@ -19,7 +19,7 @@ from chesslab.solve.placements import Placements
 from chesslab.solve.placing import counts_by_k, find_placement, placements
 from chesslab.solve.question import Question
 from chesslab.widgets.controls import column, columns, piece_slider, row, size_slider, with_number
-from chesslab.widgets.panel import FIRST_TRY, Panel
+from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
 
 VIEWS = ("placement", "heat map", "count for each k")
@@ -31,7 +31,7 @@ class PlacementsExplorer(Panel):
         super().__init__()
         self.piece, self.size = piece_slider(piece), size_slider(size)
         question = Question(self.piece.value, self.size.value)
-        with Budget(FIRST_TRY) as budget:
+        with Budget(TIME_LIMIT) as budget:
             self._wanted_k = None if k is None else question.read_k(k, budget)
         self.k = widgets.IntSlider(0, 0, 1, description="k", readout=False)
         self.view = widgets.Dropdown(

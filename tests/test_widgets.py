@@ -1,0 +1,207 @@
+"""Every control over its range, without a browser."""
+
+import io
+import itertools
+
+import pytest
+from PIL import Image
+
+import chesslab as cl
+from chesslab.widgets import panel as panels
+from tests import brute
+from tests.programs import right, wrong
+
+SIZES = [1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 127, 128]
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    monkeypatch.setattr(panels, "_HAND_AT_REST", 0)
+    monkeypatch.setattr(panels, "FIRST_TRY", 0.05)
+
+
+def assert_sound(widget, size=None):
+    assert widget.message and not widget.message.startswith("Error"), widget.message
+    assert Image.open(io.BytesIO(widget.picture.value)).size == widget.picture.pixels
+    assert size is None or f"{size} x {size}" in widget.picture.alt
+
+
+def each_piece(widget):
+    for index, (name, _) in enumerate(widget.piece.options):
+        widget.piece.index = index
+        yield name
+
+
+@pytest.mark.parametrize("explorer", ["attacks", "placements", "maximum", "tour"])
+def test_every_size_has_its_picture_at_once(explorer):
+    widget = getattr(cl.explore, explorer)()
+    for size in range(1, 129):
+        widget.size.value = size
+        assert_sound(widget, size)
+    widget.close()
+
+
+@pytest.mark.parametrize("explorer", ["attacks", "placements", "maximum"])
+def test_every_piece_settles_or_offers_to_go_on(explorer):
+    widget = getattr(cl.explore, explorer)()
+    for widget.size.value in SIZES:
+        for _ in each_piece(widget):
+            widget.wait()
+            assert_sound(widget, widget.size.value)
+            assert "…" not in widget.message
+
+
+def test_clicks_and_undo():
+    widget = cl.explore.attacks("rook", 4, squares=[])
+    for square in [(0, 0), (1, 1), (0, 3)]:
+        widget.click(square)
+    assert "(0, 0) and (0, 3) attack each other" in widget.message
+    widget.undo.click()
+    assert widget.message.startswith("2 rooks down, 4 squares free")
+    widget.click((0, 0))
+    assert "1 rook at (1, 1)" in widget.picture.alt
+    widget.clear.click()
+    assert widget.message.startswith("0 rooks down, 16 squares free")
+
+
+def test_every_k_and_every_placement():
+    widget = cl.explore.placements(size=3)
+    for piece in each_piece(widget):
+        for k in range(widget.k.max + 1):
+            widget.k.value = k
+            widget.wait()
+            expected = brute.placements(piece, 3, 3, k)
+            assert expected or "no placement" in widget.message
+            for widget.index.value, squares in enumerate(expected, 1):
+                widget.wait()
+                assert f"of {len(expected)}." in widget.message
+                assert ", ".join(map(str, squares)) in widget.picture.alt
+
+
+def test_views_and_methods():
+    widget = cl.explore.placements()
+    for widget.size.value, widget.view.index in itertools.product([1, 3, 8, 128], range(3)):
+        widget.wait()
+        assert_sound(widget)
+    widget = cl.explore.tour(8, "h1")
+    for widget.size.value, widget.closed.value in itertools.product([1, 4, 7, 128], [True, False]):
+        for widget.view.index, widget.method.index in [(1, 0), (2, 0), *((0, m) for m in range(4))]:
+            widget.wait()
+            assert_sound(widget)
+
+
+def test_going_on_finishes_a_search():
+    widget = cl.explore.maximum("king", 6)
+    assert "not finished" in widget.message
+    while widget.go_on.layout.visibility == "visible":
+        widget.go_on.click()
+        widget.wait()
+    assert "9 kings" in widget.message and "9 kings" in widget.formula.value
+
+
+def test_the_tour_slider_and_the_live_search():
+    widget = cl.explore.tour(5)
+    for widget.move.value in range(1, 26):
+        assert f"path of {widget.move.value} square" in widget.picture.alt
+    widget.run.click()
+    widget.clock.tick()
+    widget.stop.click()
+    widget.clock.tick()
+    assert widget.message.startswith("Stopped") and "2 visits" in widget.message
+    widget.run.click()
+    speeds = itertools.cycle(range(len(widget.speed.options)))
+    while widget.clock.running:
+        widget.speed.index = next(speeds)
+        widget.clock.tick()
+    assert "614,838 calls, 76,866 visits" in widget.message
+    widget.click((0, 1))
+    assert "There is no tour from (0, 1)" in widget.message
+
+
+def test_an_error_is_shown_in_the_widget(monkeypatch):
+    widget = cl.explore.attacks()
+    monkeypatch.setattr(widget.picture, "show", lambda scene: 1 / 0)
+    widget.size.value = 5
+    assert widget.message.startswith("Error: ZeroDivisionError")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [(cl.placements,), (cl.max_pieces, "king", 3), (cl.knights_tour, 4, "d1")],
+    ids=lambda call: call[0].__name__,
+)
+def test_the_steppers_sliders(call):
+    widget = cl.watch(*call)
+    for slider in widget.sliders.values():
+        for position in (
+            range(5) if hasattr(slider, "options") else range(slider.min, slider.max + 1)
+        ):
+            setattr(slider, "index" if hasattr(slider, "options") else "value", position)
+            widget.slider.value = widget.slider.max
+            assert_sound(widget, widget.size.value)
+    assert "Only the first" in widget.note.value and widget.go_on.layout.visibility == "visible"
+
+
+@pytest.mark.parametrize("unit", ["move", "line"])
+@pytest.mark.parametrize("method", ["counters", "marks"])
+def test_playing_shows_every_step_and_ends(unit, method):
+    widget = cl.watch(cl.placements, "rook", 2, method=method)
+    widget.unit.value = unit
+    widget.play.click()
+    positions = []
+    while widget.clock.running:
+        widget.clock.tick()
+        assert_sound(widget, 2)
+        assert widget.code.value.count("chesslab-lit") == 1
+        positions.append(widget.slider.value)
+    assert positions == list(range(1, widget.slider.max + 1))
+    assert "2 solutions found" in widget.message and widget.play.description == "Play"
+
+
+def test_the_steppers_buttons():
+    widget = cl.watch(cl.placements, "queen", 4)
+    for button, words in [
+        (widget.to_solution, "(3, 2), and 9 counters go up. That is solution 1."),
+        (widget.to_choice, "goes on (2, 0)"),
+        (widget.over, "the queen at (2, 0) is lifted"),
+        (widget.forward, "goes on (3, 0)"),
+        (widget.back, "the queen at (2, 0) is lifted"),
+    ]:
+        button.click()
+        assert words in widget.message
+    assert "Undo stack, newest first: 18 squares" in widget.stack.value
+
+
+def test_trouble_and_the_choice_of_board():
+    widget = cl.watch(wrong.faulty("undo forgotten in a grid"), 4)
+    assert "The board is m" in widget.note.value
+    widget.to_trouble.click()
+    assert "Is an undo missing?" in widget.message
+    widget.choice.index = len(widget.choice.options) - 1
+    assert "the tree shows the calls" in widget.note.value
+
+
+@pytest.mark.parametrize("name", right.PROGRAMS)
+def test_any_program_can_be_scrubbed(name):
+    case = {
+        "placements": ("king", 3, 2),
+        "max-pieces": ("rook", 2),
+        "attacks": ("rook", 2, 0, 0),
+        "tour": (3, 0, 0),
+    }
+    widget = cl.watch(getattr(right, name), *case.get(right.PROGRAMS[name], (4,)))
+    for widget.unit.value, share in itertools.product(["move", "line"], [0.3, 1]):
+        widget.slider.value = int(share * widget.slider.max)
+        assert not widget.message.startswith("Error"), widget.message
+    assert "The function is done" in widget.message
+
+
+def test_a_learners_text_stays_text():
+    def solve(word):
+        print("<img src=x>")
+        raise ValueError("<img src=x>")
+
+    widget = cl.watch(solve, "<img src=x>")
+    widget.to_trouble.click()
+    for pane in (widget.code, widget.stack, widget.status, widget.note):
+        assert "&lt;img" in pane.value and "<img" not in pane.value
