@@ -3,6 +3,19 @@
 from nbgrader.preprocessors import ClearHiddenTests, GetGrades, NbGraderPreprocessor
 
 
+class ForgetCopies(NbGraderPreprocessor):
+    """A copied cell brings its grade_id along, and that stops the run. The last one keeps it."""
+
+    def preprocess(self, notebook, resources):
+        seen = set()
+        for cell in reversed(notebook.cells):
+            grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
+            if grade_id in seen:
+                cell.metadata.pop("nbgrader", None)
+            seen.add(grade_id)
+        return notebook, resources
+
+
 class HideTracebacks(NbGraderPreprocessor):
     """A traceback quotes its cell, hidden tests and all. Keep just the message."""
 
@@ -20,6 +33,8 @@ c.CourseDirectory.course_id = "chesslab"
 c.Execute.timeout = 180
 c.Execute.interrupt_on_timeout = True
 c.Execute.store_widget_state = False
+
+c.Autograde.sanitize_preprocessors.prepend([ForgetCopies])
 
 c.GenerateFeedback.preprocessors = [
     GetGrades,

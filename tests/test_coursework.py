@@ -15,7 +15,7 @@ from tests.brute import ROOT
 ASSIGNMENTS = ["1-marking", "2-placements", "3-tours"]
 LOOP = "def lit(n, walls, square):\n    while True:\n        pass"
 BORROWED = {
-    "complete": "def complete(piece, n, k, fixed):\n    return cl.placements(piece, n, k, fixed=fixed)",
+    "complete": "def complete(p, n, k, fixed):\n    return cl.placements(p, n, k, fixed=fixed)",
     "settle": "def settle(squares, start):\n    return expected(squares, start)",
 }
 SCORES = {  # Of 20 points, 4 are for the written question, which a person marks.
@@ -94,7 +94,7 @@ def graded(tmp_path_factory):
         done = subprocess.run(
             [sys.executable, "-m", "nbgrader", *words], cwd=course, capture_output=True, text=True
         )
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == 0, done.stderr[-2000:]
     return course
 
 

@@ -42,6 +42,7 @@ class Placements(Showable):
         self._seconds = as_seconds(time_limit)
         with self._budget() as budget:
             self.k = question.read_k(k, budget)
+        self._is_small = self._puzzle.size <= 64 and self.board.cols <= 8
         self._left = self.k - len(question.fixed)
 
     @cached_property
@@ -54,6 +55,8 @@ class Placements(Showable):
         for_estimate = min(self._seconds / 5, 1.0)
         try:
             with Budget(self._seconds - 1.1 * for_estimate) as budget:
+                if self._is_small and not self.piece.rides:  # The memo will be wanted anyway.
+                    return self._count(self._free, self._left, budget)
                 return counting.count(self._puzzle, self._free, self._left, budget)
         except GaveUp as error:
             stopped = error.with_traceback(None)  # The traceback would keep the tables alive.
@@ -154,7 +157,7 @@ class Placements(Showable):
     def _memo(self) -> Memo | None:
         """A memo, unless counting afresh is quicker."""
         puzzle: Puzzle = self._puzzle
-        if puzzle.size <= 64 and self.board.cols <= 8:
+        if self._is_small:
             return _shared_memo(puzzle)
         n_queens = self.piece == QUEEN and self.k == self.board.rows
         if n_queens or self.piece == ROOK or counting.is_few(puzzle, self._free, self._left):
@@ -185,8 +188,7 @@ class Placements(Showable):
             def by_counts(free: int, left: int, _: int) -> tuple[int, int]:
                 return (free if self._count(free, left, budget) else 0), 0
 
-            small = puzzle.size <= 64 and self.board.cols <= 8
-            narrow = by_counts if small else Bounds(puzzle, self._free, budget).narrow
+            narrow = by_counts if self._is_small else Bounds(puzzle, self._free, budget).narrow
             yield from map(
                 self._placement, list_placements(puzzle, self._free, self._left, narrow, budget)
             )

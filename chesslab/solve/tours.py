@@ -15,6 +15,7 @@ from chesslab.fast.course import Course
 from chesslab.fast.plain_tour import plain_tour
 from chesslab.fast.pruned import CUTS, OutOfVisits, count_from, pruned_tour
 from chesslab.fast.reasons import first_half, why_no_tour
+from chesslab.fast.tour_layers import count_by_layers, fits
 from chesslab.fast.warnsdorff import bare_rule, repaired_rule
 from chesslab.taught.tour import MOVES
 
@@ -78,7 +79,12 @@ def count_tours(
             if twin not in from_square:
                 course = read_course(board, twin if start is None else square, closed)
                 memo = {} if closed else known  # A closed tour's end depends on its start.
-                from_square[twin] = 0 if why_no_tour(course) else count_from(course, memo, budget)
+                if why_no_tour(course):
+                    from_square[twin] = 0
+                elif fits(course):
+                    from_square[twin] = count_by_layers(course, budget)
+                else:
+                    from_square[twin] = count_from(course, memo, budget)
             budget.step(0)
             total += from_square[twin]
     return total

@@ -149,10 +149,11 @@ class Panel(widgets.VBox):
             self._thread.join()
 
     def close(self) -> None:
-        if hasattr(self, "_job"):
+        if hasattr(self, "_job") and self.comm:
             self._job.set()
             self.clock.running = False
-            _close_all(self.children)
+            _close_all([*self.children, self.go_on])
+            self.layout.close()
         super().close()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:

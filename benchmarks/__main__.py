@@ -1,0 +1,17 @@
+"""python -m benchmarks [PART ...], from the root of the repository."""
+
+import sys
+
+from benchmarks import kit, latency, peers
+
+PARTS = {
+    "peers": peers.main,
+    "reach": kit.reach,
+    "worst": kit.worst_cases,
+    "sweep": kit.sweep,
+    "frames": kit.frames,
+    "recordings": kit.recordings,
+    "latency": latency.main,
+}
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()
