@@ -1,5 +1,6 @@
 """The kit beside its peers and C. Each run is a fresh process, so every cache is cold."""
 
+import re
 import resource
 import subprocess
 import sys
@@ -48,8 +49,8 @@ def measure(command):
         except subprocess.TimeoutExpired:
             return None
         if done.returncode:
-            is_memory = done.returncode < 0 or "alloc" in done.stderr or "Memory" in done.stderr
-            assert is_memory, done.stderr
+            too_large = re.search("alloc|Memory|too many elements", done.stderr)
+            assert done.returncode < 0 or too_large, done.stderr
             return None
         answer, seconds = done.stdout.split()[-2:]
         runs.append((answer, float(seconds)))

@@ -6,7 +6,7 @@ import pytest
 
 import chesslab as cl
 from tests import brute
-from tests.programs import right, wrong
+from tests.programs import right, unusual, wrong
 from tests.programs.build import build, source_of
 
 QUEENS = [name for name in right.PROGRAMS if name.startswith(("queens", "count"))]
@@ -95,6 +95,18 @@ def test_tours_are_drawn_in_every_form(name):
     paths = [step.squares for step in run[1:200]]
     assert max(map(len, paths)) > 15
     assert all(brute.is_tour(path, path, (2, 2)) for path in paths)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in dir(unusual) if name.startswith(("queens", "tour"))]
+)
+def test_boards_that_are_hard_to_find(name):
+    run = cl.trace(getattr(unusual, name), 5, max_lines=30_000)
+    assert (run._search.rules.board, run.trouble) == (cl.Board(5), [])
+    if name.startswith("queens"):
+        assert solutions(run) == brute.placements("queen", 5, 5, 5)
+    else:
+        assert run._search.rules.is_tour and run[3].squares == ((0, 0), (2, 1), (4, 2))
 
 
 @pytest.mark.parametrize("name", ["placements_by_index", "placements_signed_marks"])

@@ -120,7 +120,7 @@ def _report(finding: Finding, task: Task, name: str, case: Case) -> Report:
 
 def _name_of(function: Callable[..., Any], namespace: dict[str, Any]) -> str:
     """What the caller would type to get this function."""
-    own = getattr(function, "__name__", "solve")
+    own = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your_function")
     target = getattr(function, "__self__", function)
     names = [name for name, value in namespace.items() if value is target and name[0] != "_"]
     if inspect.ismethod(function):

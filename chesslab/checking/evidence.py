@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from chesslab.checking.attempt import Attempt
@@ -48,7 +49,8 @@ def explain(attempt: Attempt) -> Finding:
         return _with_lookalike(attempt, finding)
     if finding.mistake in ("endless", "unreadable", "borrowed", "wrong-answer"):
         return finding
-    run = trace(attempt.function, *deepcopy(attempt.case), time_limit=min(attempt.seconds, 8))
+    function = partial(attempt.function)  # As it is: never the taught search in its place.
+    run = trace(function, *deepcopy(attempt.case), time_limit=min(attempt.seconds, 8))
     search = run._search
     trouble = {each.kind: each for each in run.trouble}
     if finding.mistake == "crash":

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Set
+from math import isnan
 from typing import Any
 
 from chesslab.checking.finding import Finding, absent, unreadable
@@ -18,7 +19,7 @@ def judge_value(answer: Any, expected: Any) -> Finding | None:
         return absent(answer, f"the answer is {brief(expected)}")
     if not is_integer(expected):
         return Finding("wrong-answer", f"It gives {brief(answer)}, not {brief(plain(expected))}.")
-    if not isinstance(answer, int | float):
+    if not isinstance(answer, int | float) or isinstance(answer, float) and isnan(answer):
         return unreadable(answer, "a whole number")
     return Finding("wrong-number", f"It gives {brief(answer)}, but the answer is {expected:,}.")
 

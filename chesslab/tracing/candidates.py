@@ -10,7 +10,14 @@ from typing import Any
 from chesslab.core.board import MAX_SIDE, Board
 from chesslab.core.errors import is_integer
 from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, STANDARD, Piece
-from chesslab.tracing.readings import COLUMNS, SQUARE_NUMBERS, Mark, Reading, readings
+from chesslab.tracing.readings import (
+    COLUMNS,
+    SQUARE_NUMBERS,
+    TAKEN_COLUMNS,
+    Mark,
+    Reading,
+    readings,
+)
 from chesslab.tracing.rules import Rules
 from chesslab.tracing.tree import Tree
 from chesslab.tracing.variable import Variable
@@ -37,7 +44,7 @@ class Clues:
             piece = piece or (STANDARD.get(each.lower()) if isinstance(each, str) else None)
             size = size or (each if isinstance(each, Board) else None)
         words = re.sub(r"([a-z])([A-Z])", r"\1 \2", source).lower()
-        mentioned = {p for name, p in STANDARD.items() if re.search(f"(?<![a-mo-z]){name}", words)}
+        mentioned = {p for name, p in STANDARD.items() if re.search(f"(?<![a-z])n?{name}", words)}
         numbers = tuple(int(each) for each in arguments if is_integer(each))
         return cls(numbers, bool(arguments), size, piece, frozenset(mentioned))
 
@@ -123,7 +130,8 @@ class Candidate:
             has_start = len(clues.numbers) > 2 or named == {KNIGHT} and not clues.piece
             if jumps > len(steps) / 3 and (is_long or named == {KNIGHT}) or not steps and has_start:
                 return touring
-        return placing if named or self._fit(placing) >= 0.3 else Rules(board, None)
+        needed = 0.3 if placing.piece == QUEEN else 1  # Faulty queens are common, and welcome.
+        return placing if named or self._fit(placing) >= needed else Rules(board, None)
 
     def _likely_piece(self, board: Board) -> Piece:
         """A queen, unless the pieces share lines as freely as another piece would."""
@@ -152,6 +160,7 @@ class Candidate:
         fit = self._fit(rules) if rules.piece else 0.1
         marks = (fit, sum(gains) / len(gains), fullness, sum(inside) / len(inside))
         score = 1.0 if len(tree.times) > 2 else 0.5
+        score *= 0.6 if self.reading.form == TAKEN_COLUMNS else 1  # only if nothing else will do
         for mark in marks:
             score *= 0.3 + 0.7 * mark
         return score
@@ -164,6 +173,8 @@ class Candidate:
             len(tree) > 2 or len(self.variable.times) == 1 and rules.board.rows > 3
         ):
             return False  # a constant
+        if self.reading.form == TAKEN_COLUMNS:
+            return rules.piece == QUEEN and tree.height > 1 and not rules.judge(tree)[0]
         if self.reading.form not in (COLUMNS, SQUARE_NUMBERS) or rules.is_tour:
             return bool(rules.piece) or self.reading.shape is not None or self.score > 0.3
         side = rules.board.rows

@@ -9,13 +9,14 @@ from math import isqrt
 from operator import itemgetter
 from typing import Any
 
-from chesslab.core.board import Square, is_pair
+from chesslab.core.board import MAX_SIDE, Square, is_pair
 from chesslab.core.errors import is_integer
 from chesslab.tracing.variable import GONE, Variable
 
 Mark = tuple[Square, int | None]  # a square, and the number that the program gives it
 Cells = Callable[[Any, Any], Iterable[tuple[Square, Any]]]
 COLUMNS, SQUARE_NUMBERS = "one column per row", "a list of square numbers"
+TAKEN_COLUMNS = "the columns that are taken, row after row"
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,13 @@ class Reading:
     form: str
     marks: Callable[[Any, Any], list[Mark]]  # what one item of the variable puts on the board
     shape: tuple[int, int] | None = None
-    overwrites: bool = (
-        False  # Writing a row gives up the later rows, though they keep their values.
-    )
+    overwrites: bool = False  # Writing a row gives up the later rows, whatever they still hold.
+
+    def without_margin(self, margin: int, side: int) -> "Reading":
+        def marks(key: Any, item: Any) -> list[Mark]:
+            return [((r - margin, c - margin), number) for (r, c), number in self.marks(key, item)]
+
+        return Reading(self.form, marks, (side, side))
 
     def changes(self, variable: Variable) -> Iterator[tuple[int, list[Mark], list[Mark]]]:
         """Each change of the board: its time, the marks that went and the marks that came."""
@@ -42,6 +47,8 @@ class Reading:
             went, came = [], []
             for key, item in items.items():
                 old, new = held.get(key, []), [] if item is GONE else marks(key, item)
+                if self.form == TAKEN_COLUMNS and new:  # The order of arrival gives the row.
+                    new = old or [((sum(map(len, held.values())), key), None)]
                 held[key] = new
                 went += [mark for mark in old if mark not in new]
                 came += [mark for mark in new if mark not in old]
@@ -51,12 +58,24 @@ class Reading:
 
 def readings(variable: Variable, side: int | None) -> Iterator[Reading]:
     """Every reading that the variable's values allow. `side` is the likely size of the board."""
+    for reading in _readings(variable, side):
+        spare = reading.shape[0] - side if reading.shape and side else 0
+        if side and 0 < spare <= 4 and reading.form != COLUMNS:  # a border, or counting from 1
+            yield reading.without_margin((spare + 1) // 2, side)
+        yield reading
+        if side and not reading.shape and reading.form not in (COLUMNS, TAKEN_COLUMNS):
+            yield reading.without_margin(1, side)
+
+
+def _readings(variable: Variable, side: int | None) -> Iterator[Reading]:
     entries = {entry for change in variable.distinct for entry in change if entry[1] is not GONE}
     keys, items = {key for key, _ in entries}, {item for _, item in entries}
     if not entries:
         return
     if all(map(is_pair, keys)):
         yield from _grids("a set of squares", variable, entries, lambda *entry: [entry], None)
+    if side and 2 < side <= MAX_SIDE and keys == set(range(side)) and items <= {0, 1}:
+        yield Reading(TAKEN_COLUMNS, lambda col, flag: [((0, col), None)] * int(flag), (side, side))
     if not all(map(is_integer, keys)) or isinstance(variable.seen, set):
         return
     length = max(keys) + 1
@@ -122,7 +141,7 @@ def _grids(
 
     for empty in free if shape or len(filling) == 1 and len(first) > 1 else [GONE, *free]:
         yield reading(partial(lambda empty, value: value != empty, empty))
-    if len(values) > 2:
+    if len(values) > 2 and len(filling) <= 3:  # A grid that begins with many numbers is no chess.
         yield reading(lambda value: _is_whole(value) and value > 0)
         for piece in sorted(values - set(free[:1]), key=str) if len(values) < 16 else ():
             yield reading(partial(lambda piece, value: value == piece, piece))

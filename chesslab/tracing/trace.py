@@ -11,7 +11,7 @@ from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.tracing.candidates import Clues, candidates
 from chesslab.tracing.recorder import MAX_LINES, Recording
 from chesslab.tracing.run import Run
-from chesslab.tracing.taught import is_taught, read_call, trace_taught
+from chesslab.tracing.taught import METHODS, is_taught, read_call, trace_taught
 from chesslab.tracing.watchlist import Watchlist
 
 
@@ -41,6 +41,11 @@ def trace(
         run = trace_taught(function, call, seconds, max_lines)
         run._taught_call = function, call
         return run
+    if str(getattr(function, "__module__", "")).startswith("chesslab.solve"):
+        names = ", ".join(each.__name__ for each in METHODS)
+        raise InputError(
+            f"Of the kit's own functions, these have a search to step through: {names}."
+        )
     if not (board is None or isinstance(board, str) or callable(board)):
         raise InputError(f"board is a variable's name or a function, not {brief(board)}.")
     given = None if size is None else as_board(size), None if piece is None else as_piece(piece)

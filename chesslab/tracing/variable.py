@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from chesslab.core.board import MAX_SIDE
+from chesslab.core.board import MAX_SIDE, is_pair
+from chesslab.tracing.guard import Stop
 
 CONTAINERS = (list, tuple, set, frozenset, dict, deque, bytearray, np.ndarray)
+MAX_CHANGES = 700_000
 GONE: Any = ...  # in the log: this key has been removed
 _SCALARS = (int, str, float, type(None), Enum, np.generic)
 _LONGEST_ROW = MAX_SIDE + 4  # Some programs put a margin round the board.
@@ -63,6 +65,8 @@ class Variable:
         return {key: item for key, item in items.items() if item is not GONE}
 
     def _log(self, now: int, change: Change) -> None:
+        if len(self.times) == MAX_CHANGES:
+            raise Stop(f"It reached the limit of {MAX_CHANGES:,} changes of one variable.")
         self.times.append(now)
         self.changes.append(self.distinct.setdefault(change, change))
 
@@ -109,6 +113,8 @@ def _copied(item: Any) -> Any:
 def _frozen(item: Any) -> Any:
     if isinstance(item, _SCALARS):
         return item
+    if is_pair(fields := tuple(getattr(item, "__dict__", {}).values())):
+        return fields  # an object that holds just a row and a column
     is_row = isinstance(item, list | tuple | bytearray) and len(item) <= _LONGEST_ROW
     if is_row and all(issubclass(kind, _SCALARS) for kind in set(map(type, item))):
         return tuple(item)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from types import FrameType, MemberDescriptorType, SimpleNamespace
 from typing import Any, NoReturn
@@ -90,7 +91,7 @@ class Watchlist:
         value = fetch()
         if self.compute or type(value) in SCALARS:
             return
-        if not isinstance(value, CONTAINERS) or hasattr(value, "_fields"):
+        if not isinstance(value, CONTAINERS) or hasattr(type(value), "_fields"):
             self._follow_attributes(function, name, value)
         elif variable := self._known.get((function, name)):
             variable.is_copied |= variable.fetch() is not value
@@ -121,10 +122,12 @@ class Watchlist:
             for attribute, item in vars(type(value)).items()
             if isinstance(item, (*CONTAINERS, MemberDescriptorType))
         ]
-        for attribute in (*getattr(value, "__dict__", getattr(value, "_fields", ())), *of_class):
-            if not attribute.startswith("__"):
-                fetch = partial(getattr, value, attribute, None)
-                self._follow(function, f"{name}.{attribute}", fetch)
+        with suppress(Exception):  # An object's own __getattr__ must not end the call.
+            own = value._fields if isinstance(value, tuple) else getattr(value, "__dict__", ())  # type: ignore[attr-defined]
+            for attribute in (*own, *of_class):
+                if not attribute.startswith("__"):
+                    fetch = partial(getattr, value, attribute, None)
+                    self._follow(function, f"{name}.{attribute}", fetch)
 
     def _compute(self, variables: Bindings) -> None:
         """Pass the variables that the function names, or else all of them as one dict."""
