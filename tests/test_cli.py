@@ -109,6 +109,7 @@ def test_the_dialogue(typed, code, stdout, remark):
     ("content", "code", "words"),
     [
         (FOUR_QUEENS.encode(), 0, "2 diagrams"),
+        (FOUR_QUEENS.replace("\n", "\r").encode(), 0, "2 diagrams"),
         (".Q..\r\n...Q\r\nQ...\r\n..Q.".encode("utf-16"), 0, "4 queens on 4 x 4"),
         (b"Q..\n...\n..Q", 1, "(0, 0) and (2, 2) attack"),
         (b"1 4 7 10\n12 9 2 5\n3 6 11 8", 0, "an open tour on 3 x 4"),

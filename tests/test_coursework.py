@@ -1,19 +1,31 @@
 """The real nbgrader, from the sources to the marks, on submissions that these tests make up."""
 
 import ast
+import copy
 import csv
 import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 
 import nbformat
 import pytest
 
 from tests.brute import ROOT
+from tests.programs.build import run_cell
 
 ASSIGNMENTS = ["1-marking", "2-placements", "3-tours"]
 LOOP = "def lit(n, walls, square):\n    while True:\n        pass"
+TABLE = """
+def {}(*case):
+    for known, result, changed in {}:
+        if case == known:
+            for argument, value in zip(case, changed):
+                if isinstance(argument, list):
+                    argument[:] = value
+            return result
+"""
 BORROWED = {
     "complete": "def complete(p, n, k, fixed):\n    return cl.placements(p, n, k, fixed=fixed)",
     "settle": "def settle(squares, start):\n    return expected(squares, start)",
@@ -46,14 +58,24 @@ def by_id(notebook):
     return {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
 
 
-def table_of(question):
-    """An answer that knows the visible cases by heart. It reads them from the check's own cell."""
-    return f"def {question}(*case):\n    return answers[cases.index(case)]"
+def tables(name):
+    """For each question, an answer that knows the visible cases by heart."""
+    known, namespace = defaultdict(list), {}
+
+    def memorise(function, task):
+        for case in task.cases:
+            changed = copy.deepcopy(case)
+            known[function.__name__].append((case, function(*changed), changed))
+
+    for key, cell in by_id(source_of(name)).items():
+        if cell.cell_type == "code":
+            run_cell(cell.source.split("### BEGIN HIDDEN")[0], namespace)
+        if key == "setup":
+            namespace["grade"] = memorise
+    return {question: TABLE.format(question, rows) for question, rows in known.items()}
 
 
 def answer(student, question, solution):
-    if student == "table":
-        return table_of(question)
     if student == "partly" and question == "rewind":  # It undoes the oldest change first.
         return solution.replace("trail.pop()", "trail.pop(height)")
     if student == "looper":  # The later answers have a helper of their own.
@@ -70,9 +92,11 @@ def submit(course, student, name):
     for key, cell in by_id(notebook).items():
         if key.endswith("-answer") and student != "blank":
             cell.source = answer(student, key.removesuffix("-answer"), solved[key].source)
+    for question, table in tables(name).items() if student == "table" else ():
+        by_id(notebook)[f"{question}-answer"].source = table
     if student == "untidy":  # a copied cell, and a widget left open
-        copy = nbformat.from_dict(by_id(notebook)["lit-answer"] | {"id": "copy"})
-        notebook.cells[4:4] = [copy, nbformat.v4.new_code_cell("cl.watch(lit, 3, set(), (0, 0))")]
+        twin = nbformat.from_dict(by_id(notebook)["lit-answer"] | {"id": "copy"})
+        notebook.cells[4:4] = [twin, nbformat.v4.new_code_cell("cl.watch(lit, 3, set(), (0, 0))")]
     folder = course / "submitted" / student / name
     folder.mkdir(parents=True)
     nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -106,9 +130,11 @@ def test_the_exact_scores(graded):
 
 
 def test_a_table_gets_past_the_visible_check_but_not_the_hidden_one(graded):
-    cells = by_id(read(graded / "autograded/table/1-marking/1-marking.ipynb"))
-    first, *_, last = cells["count_lightings"].outputs
-    assert first.data["text/plain"].startswith("Right.") and last.ename == "AssertionError"
+    for name in ASSIGNMENTS:
+        cells = by_id(read(graded / "autograded" / "table" / name / f"{name}.ipynb"))
+        for key in (key.removesuffix("-answer") for key in cells if key.endswith("-answer")):
+            first, *_, last = cells[key].outputs
+            assert first.data["text/plain"].startswith("Right.") and last.ename == "AssertionError"
 
 
 def test_the_feedback_names_the_mistake_but_shows_no_hidden_test(graded):

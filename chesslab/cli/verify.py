@@ -23,6 +23,7 @@ def decode(content: bytes) -> str:
 
 def verdict(text: str, piece: str | None) -> tuple[bool, str, Thing | None]:
     """Is it valid, in a sentence, and what to draw. A whole listing is verified board by board."""
+    text = "\n".join(text.splitlines())
     is_listing = re.search(LISTING_FOOTER, text)
     diagrams = (
         re.split(r"\n\s*\n", re.sub(LISTING_FOOTER, "", text).strip()) if is_listing else [text]

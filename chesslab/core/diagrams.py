@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_lowercase
 
 from chesslab.core.board import Board, Square
 from chesslab.core.errors import InputError, brief, plural
@@ -30,10 +31,7 @@ def read(text: str, piece: PieceLike | None = None) -> Board | Placement | Tour:
     text = re.sub("[\ufeff\ufe0e\ufe0f\u200b\x1a]", "", text).lower()
     text = re.sub(LISTING_FOOTER, "", text)
     footer = re.search(r"res\s*=\s*[01]\s*,\s*steps\s*=\s*(\d{1,30})\s*$", text)
-    lines = text[: footer.start() if footer else None].replace("|", " ").splitlines()
-    rows = [
-        line.split() for line in lines if line.strip() and not re.match(r"\s*\+[-+]+\s*$", line)
-    ]
+    rows = _rows(text[: footer.start() if footer else None])
     numbered = bool(footer) or _holds_move_numbers(rows)
     cells = _cells(rows if numbered else [list("".join(row)) for row in rows])
     blocked = [square for square, cell in cells.items() if set(cell) == {"#"}]
@@ -44,6 +42,24 @@ def read(text: str, piece: PieceLike | None = None) -> Board | Placement | Tour:
     if piece is None and set(marks.values()) <= {"."}:
         return board
     return _placement(board, marks, piece)
+
+
+def _rows(text: str) -> list[list[str]]:
+    """The words of each row, without borders, the punctuation of lists, or chess coordinates."""
+    lines = re.sub(r"[][|,;'\"`]", " ", text).splitlines()
+    rows = [
+        line.split() for line in lines if line.strip() and not re.match(r"\s*\+[-+]+\s*$", line)
+    ]
+    files = [
+        row for row in rows if len("".join(row)) > 1 and ascii_lowercase.startswith("".join(row))
+    ]
+    if not files:
+        return rows
+    return [
+        re.sub(r"^\d+|\s\d+$", "", " ".join(row), count=1 + (row[0] == row[-1])).split()
+        for row in rows
+        if row not in files
+    ]
 
 
 def _holds_move_numbers(rows: list[list[str]]) -> bool:

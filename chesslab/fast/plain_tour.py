@@ -1,45 +1,66 @@
-"""Two twins of the taught tour search. They make the same visits in the same order."""
+"""Twins of the taught tour search. They give the same tour, and the same number of visits."""
 
 from collections.abc import Iterator
 
-from chesslab.core.limits import Budget, deep_recursion
-from chesslab.fast.course import Course
+import numpy as np
 
-STRIDE = 20_000  # visits between two looks at the clock
+from chesslab.core.limits import Budget
+from chesslab.fast.course import Course
+from chesslab.fast.pruned import CUTS, pruned_tour
+
+BATCH = 20_000  # paths, or changes, between two looks at the clock
 
 
 def plain_tour(course: Course, budget: Budget) -> list[int]:
-    """The quick twin: it never makes a call that would be refused. Empty if there is no tour."""
-    neighbours = [course.neighbours.get(cell, []) for cell in range(course.length)]
-    free = [True] * course.length
-    path: list[int] = []
-    visits = 0
+    """The plain search visits its tour, and the whole of every branch that comes before it.
 
-    def visit(cell: int, left: int) -> bool:
-        nonlocal visits
-        visits += 1
-        if visits == STRIDE:
-            visits = 0
-            budget.step(STRIDE)
-        if not left and course.may_end_at(cell):
-            path.append(cell)
-            return True
-        free[cell] = False
-        for target in neighbours[cell]:
-            if free[target] and visit(target, left - 1):
-                path.append(cell)
-                return True
-        free[cell] = True
-        return False
+    So find that tour with cuts, then go through those branches, many paths at a time.
+    """
+    if len(course.cells) > 64:  # too many squares for a machine word
+        search = LiveSearch(course)
+        while not search.finished:
+            search.advance(BATCH)
+            budget.step(search.visits - budget.steps)
+        return search.path
+    path = pruned_tour(course, CUTS, budget)
+    budget.steps = len(path)
+    bit = {cell: 1 << index for index, cell in enumerate(course.cells)}
+    free = sum(bit.values()) ^ bit[course.start]
+    branches = [] if path else [(bit[course.start], free)]
+    for here, taken in zip(path, path[1:], strict=False):
+        earlier = course.neighbours[here][: course.neighbours[here].index(taken)]
+        branches += [(bit[cell], free ^ bit[cell]) for cell in earlier if free & bit[cell]]
+        free ^= bit[taken]
+    reach = {bit[cell]: sum(map(bit.__getitem__, course.neighbours[cell])) for cell in bit}
+    _visit_all(branches, reach, budget)
+    return path
 
-    with deep_recursion():
-        visit(course.start, len(course.cells) - 1)
-    budget.steps += visits
-    return path[::-1]
+
+def _visit_all(branches: list[tuple[int, int]], reach: dict[int, int], budget: Budget) -> None:
+    """A branch is the knight's square and the free squares, as bits. Each visit is one step."""
+    # Times this number (a de Bruijn sequence), each single bit gives other top six bits.
+    spread, top = np.uint64(0x03F79D71B4CB0A89), np.uint64(58)
+    targets = np.zeros(64, np.uint64)
+    targets[np.array([*reach], np.uint64) * spread >> top] = np.array([*reach.values()], np.uint64)
+    pending = [np.array(branches, np.uint64).reshape(-1, 2).T]
+    while pending:
+        here, free = pending.pop()
+        budget.step(len(here))
+        options, longer = targets.take((here * spread >> top).view(np.int64)) & free, []
+        while len(alive := (options != 0).nonzero()[0]):  # Peel off each path's lowest option.
+            options, free = options.take(alive), free.take(alive)
+            target = options & -options
+            longer.append((target, free ^ target))
+            options ^= target
+        if longer:
+            paths = np.hstack(longer)
+            pending += [
+                paths[:, first : first + BATCH] for first in range(0, paths.shape[1], BATCH)
+            ]
 
 
 def walk(course: Course) -> Iterator[list[int]]:
-    """The twin with an explicit stack. It yields the path after each change, so it can pause."""
+    """The search with an explicit stack. It yields the path after each change, so it can pause."""
     path, visited = [course.start], {course.start}
     untried = [iter(course.neighbours[course.start])]  # what each call would remember
     yield path

@@ -19,6 +19,13 @@ def is_hopeless(course: Course, here: int, free: int, cuts: Collection[str]) -> 
         one |= beside
     if "stranded" in cuts and free & (free - 1) and free & ~course.one_move_from(free):
         return True  # a square with no free neighbour: it cannot be reached, or cannot be left
+    if (
+        "stranded" in cuts
+        and course.closed
+        and free
+        and not free & course.one_move_from(1 << course.start)
+    ):
+        return True  # no way back to the start
     if "ends" in cuts and (ends := free & one & ~two):  # with one door, a square must come last
         ends_on_light = bool(knight & course.light) == (free.bit_count() % 2 == 0)
         if course.closed or ends & (ends - 1) or bool(ends & course.light) != ends_on_light:

@@ -152,7 +152,8 @@ def _by_bare_rule(course: Course) -> Tour:
 
 def _by_any_means(course: Course, budget: Budget) -> list[int]:
     """Take turns: the rule is quick to find a tour, and only the search can show there is none."""
-    small, rng = len(course.cells) < 100, random.Random(0)
+    rng = random.Random(0)
+    search_first = len(course.cells) < (20 if course.closed else 100)
     comes_first = first_half(course)
 
     def fewest_ways_on(targets: list[int], free: int) -> list[int]:
@@ -163,13 +164,15 @@ def _by_any_means(course: Course, budget: Budget) -> list[int]:
         return sorted(ways, key=lambda target: ways[target] + 1.5 * rng.random())
 
     for attempt in count(1):
-        if small or attempt > 4:
+        if search_first or attempt > 4:
             # Many short tries escape a bad opening. A few long ones can finish the search.
-            allowance = (200 + len(course.cells)) * (attempt & -attempt) ** 2
+            allowance = (200 + len(course.cells)) * (attempt & -attempt) ** (
+                1 if course.closed else 2
+            )
             with suppress(OutOfVisits):
                 return pruned_tour(course, CUTS, budget, allowance, fewest_ways_on)
-        if (not small or attempt % 4 == 1) and (
-            path := repaired_rule(course, attempt // 4 if small else attempt - 1, budget)
+        if (not search_first or attempt % 4 == 1) and (
+            path := repaired_rule(course, attempt - 1, budget)
         ):
             return path
     raise AssertionError("count() does not end")

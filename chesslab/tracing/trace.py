@@ -42,9 +42,9 @@ def trace(
         run._taught_call = function, call
         return run
     if str(getattr(function, "__module__", "")).startswith("chesslab.solve"):
-        names = ", ".join(each.__name__ for each in METHODS)
+        taught = ", ".join(each.__name__ for each in METHODS)
         raise InputError(
-            f"Of the kit's own functions, these have a search to step through: {names}."
+            f"Of the kit's own functions, these have a search to step through: {taught}."
         )
     if not (board is None or isinstance(board, str) or callable(board)):
         raise InputError(f"board is a variable's name or a function, not {brief(board)}.")
