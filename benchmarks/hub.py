@@ -63,7 +63,9 @@ def run_lesson(name, lesson):
     notebook = nbformat.from_dict(ask("GET", f"/user/{name}/api/contents/lessons/{lesson}").json())
     kernel = ask("POST", f"/user/{name}/api/kernels").json()["id"]
     address = f"ws://127.0.0.1:{PORT}/user/{name}/api/kernels/{kernel}/channels"
-    channel = websocket.create_connection(address, header=[f"Authorization: token {TOKEN}"])
+    channel = websocket.create_connection(
+        address, header=[f"Authorization: token {TOKEN}"], skip_utf8_validation=True
+    )
     for cell in notebook.content.cells:
         if cell.cell_type == "code":
             request = Session().msg("execute_request", {"code": cell.source, "silent": False})
