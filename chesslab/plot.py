@@ -9,7 +9,8 @@ from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.core.scene import Scene
 from chesslab.drawing import charts
-from chesslab.drawing.draw import draw_sheet, new_pyplot_figure
+from chesslab.drawing.draw import draw_sheet
+from chesslab.drawing.notebook import new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.solve import placing, surveys
 
@@ -113,4 +114,4 @@ def _race(
 
 
 def _new_axes(description: str) -> Axes:
-    return new_pyplot_figure((600, 380), description, "constrained").add_subplot()
+    return new_axes((600, 380), description, "constrained")

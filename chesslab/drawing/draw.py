@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from chesslab.checking.report import Report
 from chesslab.core.board import Board, Square, as_board, as_square, as_squares
@@ -19,6 +18,7 @@ from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint, png
 from chesslab.drawing.gallery import MOST, gallery_sheet
+from chesslab.drawing.notebook import image_html, new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree import TreeView
 from chesslab.solve.placements import Placements
@@ -65,30 +65,11 @@ def save_picture(thing: Any, path: Path) -> None:
 
 
 def draw_sheet(sheet: Sheet, ax: Axes | None) -> Axes:
-    ax = ax or new_pyplot_figure(sheet.pixels, sheet.description).add_axes((0, 0, 1, 1))
+    if ax is None:
+        ax = new_axes(sheet.pixels, sheet.description)
+        ax.set_position((0, 0, 1, 1))
     paint(sheet, ax)
     return ax
-
-
-def new_pyplot_figure(pixels: tuple[int, int], description: str, layout: Any = "none") -> Figure:
-    import matplotlib.pyplot as plt  # It chooses a backend, so it waits until it is needed.
-
-    inches = (pixels[0] / DPI, pixels[1] / DPI)
-    figure = plt.figure(None, inches, DPI, facecolor="white", FigureClass=_Described, layout=layout)
-    figure.set_label(description)
-    return figure
-
-
-class _Described(Figure):
-    """A notebook shows it with its description, for a screen reader."""
-
-    def _repr_html_(self) -> str:
-        from IPython.core.pylabtools import print_figure
-
-        return image_html(print_figure(self, bbox_inches=None) or b"", str(self.get_label()))
-
-    def __repr__(self) -> str:
-        return "<figure>"
 
 
 def scene_of(thing: Any) -> Scene:
@@ -171,12 +152,6 @@ def _gallery(things: Iterable[Any], labels: str = "numbers", show: str | None = 
             f"{'All' if total == len(shown) else f'The first {len(shown)} of'} {total:,} {name}."
         )
     return gallery_sheet(shown, caption)
-
-
-def image_html(picture: bytes | str, description: str, width: int | None = None) -> str:
-    data = picture if isinstance(picture, str) else base64.b64encode(picture).decode()
-    size = f' width="{width}"' if width else ""
-    return f'<img src="data:image/png;base64,{data}" alt="{escape(description)}"{size}>'
 
 
 def mimebundle(thing: Any) -> dict[str, Any]:

@@ -83,8 +83,8 @@ def _readings(variable: Variable, side: int | None) -> Iterator[Reading]:
         yield Reading("a list of squares", _listed_square)
     if all(isinstance(item, tuple | str) for item in items):
         width = max(map(len, items))
-        may_be_pairs = width == 2 and not length == side == 2
-        if not may_be_pairs and (width >= length or len(variable.changes[0]) == length):
+        is_too_narrow = width <= 2 and not length == width == side  # letters, or pairs
+        if not is_too_narrow and (width >= length or len(variable.changes[0]) == length):
             shape = (length if len(variable.changes[0]) == length else width, width)
             yield from _grids("a grid", variable, entries, _row_cells, shape)
     width = isqrt(length)

@@ -11,7 +11,7 @@ import ipywidgets as widgets
 
 from chesslab.core.errors import GaveUp, InputError
 from chesslab.core.limits import kernel_request, listener
-from chesslab.drawing.draw import image_html
+from chesslab.drawing.notebook import image_html
 from chesslab.widgets.controls import button, set_visible
 from chesslab.widgets.picture import Clock
 
