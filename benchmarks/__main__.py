@@ -5,7 +5,8 @@ import sys
 from benchmarks import kit, latency, peers
 
 PARTS = {
-    "peers": peers.main,
+    "peers": peers.against_peers,
+    "c": peers.against_c,
     "reach": kit.reach,
     "worst": kit.worst_cases,
     "sweep": kit.sweep,

@@ -65,7 +65,7 @@ def shown(result):
     return "capped" if result is None else f"{1000 * result[1]:,.1f}"
 
 
-def main():
+def against_peers():
     print(f"| work (ms) | kit | {' | '.join(PEERS)} | best peer / kit |\n|---|{'--:|' * 5}")
     for title, job in JOBS.items():
         kit, peers = contest("kit", job), [contest(name, job) for name in PEERS]
@@ -74,6 +74,9 @@ def main():
         ratio = min((seconds for _, seconds in finished), default=SECONDS) / kit[1]
         cells = [title, *map(shown, [kit, *peers]), f"{'' if finished else 'over '}{ratio:,.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def against_c():
     print("\n| work (ms) | kit | C | kit / C |\n|---|--:|--:|--:|")
     with TemporaryDirectory() as folder:
         program = Path(folder, "baselines")

@@ -1,7 +1,7 @@
 """Plots with axes: numbers that grow too fast for a board to show."""
 
 from collections.abc import Mapping
-from math import log10
+from math import log10, nan
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -14,7 +14,7 @@ _STYLES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (GREY, "D")]
 def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, title: str) -> None:
     """The counts can be too large for a float, so their logarithms are taken first."""
     for (name, counts), (colour, marker) in zip(series.items(), _STYLES, strict=False):
-        points = {x: log10(count) for x, count in counts.items() if count}
+        points = {x: log10(count) if count else nan for x, count in counts.items()}
         shape = marker if len(points) < 60 else ""
         ax.plot(list(points), list(points.values()), marker=shape, color=colour, label=name)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
