@@ -21,6 +21,7 @@ from chesslab.core.pieces import Piece
 from chesslab.tracing.trace import require_function
 
 _RANDOM_CASES = 6  # of each kind
+_NOT_ABOUT_THE_ANSWER = ("no-result", "endless", "crash", "stale-state", "borrowed")
 _SLOW = 0.25  # seconds
 
 
@@ -54,8 +55,7 @@ def check(
         if slowest > _SLOW and task._is_optional(case) and case in task.cases:
             skipped += 1
             continue
-        seconds = max(task._seconds(case), min(40 * slowest, 30))
-        seconds = seconds if time_limit is None else as_seconds(time_limit)
+        seconds = task._seconds(case, slowest) if time_limit is None else as_seconds(time_limit)
         attempt = Attempt(entry, case, seconds)
         if attempt.finding and is_unstarted(function, attempt):
             return Report(NOT_STARTED.sentence, "no-result", case, NOT_STARTED.hint, started=False)
@@ -112,7 +112,8 @@ def _random_cases(
 def _report(finding: Finding, task: Task, name: str, case: Case) -> Report:
     arguments = [f"cl.{each!r}" if isinstance(each, Piece | Board) else repr(each) for each in case]
     mistake = finding.mistake
-    hint = task.hints.get(mistake) or finding.hint or task.hints.get("any") or HINTS[mistake]
+    usual = None if mistake in _NOT_ABOUT_THE_ANSWER else task.hints.get("any")
+    hint = task.hints.get(mistake) or finding.hint or usual or HINTS[mistake]
     message = f"{name}({', '.join(arguments)}): {finding.sentence}"
     watch = f"cl.watch({', '.join([name, *arguments])})"
     return Report(message, mistake, case, hint, watch, _scene=finding.scene)

@@ -165,10 +165,13 @@ _TASKS = [
         "subset-sum",
         [([1], 1), ([1], 2), ([1, 2], 2), ([1, 2, 3], 3), ([2, 3, 5, 7, 8, 10], 15)],
         reference=_subsets_with_sum,
-        hints={
-            "wrong-answer": "Store a copy, and keep the numbers in the order that they came in."
-        },
+        hints={"wrong-answer": "Use each number once at most, keep their order, and store a copy."},
     ),
-    Task("brackets", range(1, 7), reference=_balanced),
+    Task(
+        "brackets",
+        range(1, 7),
+        reference=_balanced,
+        hints={"any": "When may a bracket be closed, and when is the string complete?"},
+    ),
 ]
 EXERCISES = {task.name: task for task in _TASKS}

@@ -8,7 +8,7 @@ from chesslab.core.scene import Scene
 
 HINTS = {
     "attacking": "Which test should have refused the second of these two? Try it on them by hand.",
-    "missing": "Step towards this answer, and find the moment when the search turns away from it.",
+    "missing": "Step to where the search turns away from this answer. Is every undo done by then?",
     "repeated": "A placement is a set. Can your search reach the same squares in another order?",
     "aliased": "A list that you store goes on changing. What must you store instead?",
     "stale-state": "Something outlives the call: a global, or a list as a default argument?",

@@ -57,8 +57,11 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
             where = "a blocked square" if off[0] in board.blocked else "off the board"
             hint = "Which squares does your loop try? Look at both ends of its range."
             return Finding("incomplete", f"One {piece} is at {off[0]}, {where}.", scene, hint)
-        if len(set(squares)) != k or len(squares) != k:
-            have = plural(len(set(squares)), piece.name)
+        if twice := [square for square, times in Counter(squares).items() if times > 1]:
+            hint = "A piece does not attack its own square. What keeps the next one off it?"
+            return Finding("incomplete", f"Two {piece}s stand on {twice[0]}.", scene, hint)
+        if len(squares) != k:
+            have = plural(len(squares), piece.name)
             return Finding("incomplete", f"One answer has {have}, but {k} should be down.", scene)
         if pair := attacking_pair(piece, squares):
             sentence = f"In one answer the {piece}s at {pair[0]} and {pair[1]} attack each other."

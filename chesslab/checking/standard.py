@@ -26,8 +26,8 @@ class _Sized(Task):
     optional_from: int = 99
     lookalikes: Mapping[str, Callable[..., int]] = field(default_factory=dict)
 
-    def _seconds(self, case: Case) -> float:
-        return self.time_limit if _side(case) > 3 else 2.0
+    def _seconds(self, case: Case, slowest_so_far: float) -> float:
+        return max(self.time_limit if _side(case) > 3 else 2.0, min(40 * slowest_so_far, 30))
 
     def _is_optional(self, case: Case) -> bool:
         return _side(case) >= self.optional_from

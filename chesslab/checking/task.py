@@ -83,7 +83,7 @@ class Task:
         pairs = zip(self.cases, self.answers or (), strict=True)
         return next(answer for each, answer in pairs if each is case)
 
-    def _seconds(self, case: Case) -> float:
+    def _seconds(self, case: Case, slowest_so_far: float) -> float:
         return self.time_limit
 
     def _is_optional(self, case: Case) -> bool:
