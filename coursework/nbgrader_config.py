@@ -1,5 +1,8 @@
 """Run nbgrader from this folder."""
 
+import os
+import sysconfig
+
 from nbgrader.preprocessors import ClearHiddenTests, GetGrades, NbGraderPreprocessor
 
 
@@ -25,6 +28,9 @@ class HideTracebacks(NbGraderPreprocessor):
                 output.traceback = [f"{output.ename}: {output.evalue}"]
         return cell, resources
 
+
+# nbgrader calls the alembic command, even if its environment has not been activated.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "chesslab"

@@ -231,6 +231,12 @@ def test_no_end_ends_the_recording_and_leaves_python_as_it_was(function, why, ca
     assert sum(len(text) for _, text in run._search.recording.outcome.printed) < 21_000
 
 
+def test_the_time_limit_can_strike_anywhere():
+    for _ in range(25):
+        run = cl.trace(right.queens_explicit_stack, 14, time_limit=0.001)
+        assert "still running" in run.stopped and run.trouble == [] and run[-1].sentence
+
+
 def test_printing_is_shown_at_its_step():
     def solve(n, cols=()):
         print(len(cols), end="")

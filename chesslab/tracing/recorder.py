@@ -71,6 +71,11 @@ class Recording:
             ):
                 del self.events[when:]  # End on the line at fault, not on the way out from it.
         self._raised = (None, 0)
+        # The watchdog can strike between two appends. Drop the half-made entry.
+        for column in (self.caller, self.began, self.ended, self.function, self.arguments):
+            del column[len(self.returned) :]
+        for variable in watchlist.live:
+            del variable.times[len(variable.changes) :]
 
     def __len__(self) -> int:
         return len(self.events)
