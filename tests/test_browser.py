@@ -77,6 +77,8 @@ def test_clicks_keys_and_stop(open_notebook):
         page.keyboard.press(key)
     expect(board).to_have_attribute("alt", re.compile(r"2 rooks at \(1, 2\), \(2, 1\)"))
 
+    slider(tour, "size").press("ArrowRight")
+    expect(slider(tour, "move")).to_have_attribute("aria-valuenow", "81.0")
     tour.get_by_role("button", name="Run the plain search").click()
     expect(status(tour)).to_contain_text(re.compile(r"Running: .* \d\d visits"))
     tour.get_by_role("button", name="Stop").click()

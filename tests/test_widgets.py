@@ -41,6 +41,16 @@ def test_every_size_has_its_picture_at_once(explorer):
     widget.close()
 
 
+def test_the_picture_is_sent_first_and_a_range_before_its_value(monkeypatch):
+    widget, sent = cl.explore.tour(5), []
+    for each in (widget.picture, widget.move):
+        monkeypatch.setattr(each, "_send", lambda message, buffers: sent.append(message["state"]))
+    widget.size.value = 6
+    picture, move = sent
+    assert "6 x 6" in picture["alt"]
+    assert list(move.items()) == [("disabled", False), ("max", 36), ("value", 36)]
+
+
 @pytest.mark.parametrize("explorer", ["attacks", "placements", "maximum"])
 def test_every_piece_settles_or_offers_to_go_on(explorer):
     widget = getattr(cl.explore, explorer)()

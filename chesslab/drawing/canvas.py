@@ -1,7 +1,8 @@
 """Put ink on matplotlib: on any Axes, or quickly as a PNG from one kept figure."""
 
-import io
+import struct
 import threading
+import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +13,6 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
-from PIL import Image
 
 from chesslab.drawing.ink import WHITE, Ink
 
@@ -79,9 +79,15 @@ def _kept_figure(pixels: tuple[int, int]) -> tuple[FigureCanvasAgg, Axes, list[A
 
 
 def _encoded(canvas: FigureCanvasAgg) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(np.asarray(canvas.buffer_rgba())).save(file, "png", compress_level=1)
-    return file.getvalue()
+    """A PNG with unfiltered rows. Pillow always tries filters, and takes three times as long."""
+    pixels = np.asarray(canvas.buffer_rgba())
+    height, width, _ = pixels.shape
+    rows = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # A leading 0 means no filter.
+    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits each of RGBA
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+    )
 
 
 def _frame(sheet: Sheet, ax: Axes) -> None:

@@ -1,7 +1,7 @@
 """Shapes and text as matplotlib paths. One path holds many shapes, which keeps a frame quick."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path as FilePath
@@ -18,6 +18,8 @@ Point = tuple[float, float]  # x to the right, y down
 BLUE, RED, GREEN, YELLOW = "#0072b2", "#d55e00", "#009e73", "#f0e442"
 BLACK, GREY, PALE, WHITE = "#1a1a1a", "#5f5f5f", "#c4c4c4", "#ffffff"
 LIGHT_SQUARE, DARK_SQUARE = "#f6ecd9", "#d4b88f"
+
+_DROP = 0.365  # from the middle of a digit down to its foot, in font sizes
 
 SQUARE = Path([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (0, 0)], closed=True)
 DISC = Path.circle(radius=0.5)
@@ -64,7 +66,17 @@ def box(left: float, top: float, right: float, bottom: float) -> Path:
 def text(words: str, at: Point, size: float, align: float = 0.5, font: str = "Sans") -> Path:
     """`align` is 0 to begin at the point, 0.5 to be centred on it and 1 to end there."""
     path, width = _word(words, font)
-    return stamp(path, [(at[0] - align * width * size, at[1] + 0.365 * size)], size)
+    return stamp(path, [(at[0] - align * width * size, at[1] + _DROP * size)], size)
+
+
+def labels(words_at: Mapping[Point, str], size: float) -> Path:
+    """Bold words, each centred on its point. Quicker than one `text` for each."""
+    vertices, codes = [np.empty((0, 2))], [np.empty(0)]
+    for (x, y), words in words_at.items():
+        path, width = _word(words, "Sans-Bold")
+        vertices.append(size * np.asarray(path.vertices) + (x - width * size / 2, y + _DROP * size))
+        codes.append(np.asarray(path.codes))
+    return Path(np.concatenate(vertices), np.concatenate(codes))
 
 
 def width_of(words: str) -> float:

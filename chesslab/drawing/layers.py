@@ -34,10 +34,8 @@ def _weight(scene: Scene) -> float:
 def _numbers(
     labels: Mapping[Square, object], size: float, right: float = 0, down: float = 0
 ) -> Path:
-    return ink.joined(
-        ink.text(str(label), (col + right, row + down), size, font="Sans-Bold")
-        for (row, col), label in labels.items()
-    )
+    points = centres(labels, right, down)
+    return ink.labels(dict(zip(points, map(str, labels.values()), strict=True)), size)
 
 
 def _figures(scene: Scene, squares: Collection[Square]) -> Path:

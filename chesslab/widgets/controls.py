@@ -10,20 +10,26 @@ from chesslab.core.errors import InputError
 from chesslab.core.pieces import STANDARD, PieceLike, as_piece
 
 
+class Slider(widgets.IntSlider):
+    def get_state(self, *args: Any, **options: Any) -> dict[str, Any]:
+        """`max` must come before `value`, or the browser clamps a new value to the old range."""
+        return dict(sorted(super().get_state(*args, **options).items()))
+
+
 def piece_slider(piece: PieceLike) -> widgets.SelectionSlider:
     pieces = dict.fromkeys([*STANDARD.values(), as_piece(piece)])
     options = [(each.name, each) for each in pieces]
     return widgets.SelectionSlider(options=options, value=as_piece(piece), description="piece")
 
 
-def size_slider(size: BoardLike) -> widgets.IntSlider:
+def size_slider(size: BoardLike) -> Slider:
     board = as_board(size)
     if board.rows != board.cols or board.blocked:
         raise InputError(f"The size slider needs a plain square board, such as 8, not {board}.")
-    return widgets.IntSlider(board.rows, 1, MAX_SIDE, description="size", readout=False)
+    return Slider(board.rows, 1, MAX_SIDE, description="size", readout=False)
 
 
-def with_number(slider: widgets.IntSlider, width: int = 64) -> widgets.HBox:
+def with_number(slider: Slider, width: int = 64) -> widgets.HBox:
     """A slider beside a box in which its value can be typed."""
     number = widgets.BoundedIntText(
         slider.value, slider.min, slider.max, description=slider.description

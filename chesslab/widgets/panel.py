@@ -3,7 +3,7 @@
 import base64
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from html import escape
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from chesslab.core.errors import GaveUp, InputError
 from chesslab.core.limits import kernel_request, listener
 from chesslab.drawing.notebook import image_html
 from chesslab.widgets.controls import button, set_visible
-from chesslab.widgets.picture import Clock
+from chesslab.widgets.picture import Clock, Picture
 
 Result = TypeVar("Result")
 FIRST_TRY = 2.0  # seconds; each "Go on" allows five times more
@@ -72,10 +72,19 @@ class Panel(widgets.VBox):
         def run(*args: Any) -> None:
             with _lock:
                 if not self._is_answering:
-                    with self._answering():
+                    with self._pictures_first(), self._answering():
                         answer(*args)
 
         return run
+
+    @contextmanager
+    def _pictures_first(self) -> Iterator[None]:
+        """The other widgets send their changes afterwards, in one message each."""
+        with ExitStack() as held:
+            for widget in _with_descendants(self.children):
+                if not isinstance(widget, Picture | Clock):
+                    held.enter_context(widget.hold_sync())
+            yield
 
     @contextmanager
     def _answering(self) -> Iterator[None]:
@@ -176,9 +185,14 @@ def as_text(text: str) -> str:
     return f'<span class="tex2jax_ignore mathjax_ignore">{escape(text)}</span>'
 
 
-def _close_all(children: Any) -> None:
+def _with_descendants(children: Any) -> Iterator[widgets.Widget]:
     for child in children:
-        _close_all(getattr(child, "children", ()))
+        yield from _with_descendants(getattr(child, "children", ()))
+        yield child
+
+
+def _close_all(children: Any) -> None:
+    for child in _with_descendants(children):
         for part in (getattr(child, "layout", None), getattr(child, "style", None), child):
             if part is not None:
                 part.close()

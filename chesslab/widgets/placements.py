@@ -18,7 +18,15 @@ from chesslab.solve import surveys
 from chesslab.solve.placements import Placements
 from chesslab.solve.placing import counts_by_k, find_placement, placements
 from chesslab.solve.question import Question
-from chesslab.widgets.controls import column, columns, piece_slider, row, size_slider, with_number
+from chesslab.widgets.controls import (
+    Slider,
+    column,
+    columns,
+    piece_slider,
+    row,
+    size_slider,
+    with_number,
+)
 from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
 
@@ -33,11 +41,11 @@ class PlacementsExplorer(Panel):
         question = Question(self.piece.value, self.size.value)
         with Budget(TIME_LIMIT) as budget:
             self._wanted_k = None if k is None else question.read_k(k, budget)
-        self.k = widgets.IntSlider(0, 0, 1, description="k", readout=False)
+        self.k = Slider(0, 0, 1, description="k", readout=False)
         self.view = widgets.Dropdown(
             options=VIEWS, value=one_of(view, "view", VIEWS), description="show"
         )
-        self.index = widgets.IntSlider(1, 1, 1, description="placement", readout=False)
+        self.index = Slider(1, 1, 1, description="placement", readout=False)
         self.picture = Picture(400)
         self._found: Placements | None = None  # once they are counted
         self.on(self.piece, self._ask)

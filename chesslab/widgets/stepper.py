@@ -16,7 +16,7 @@ from chesslab.drawing.canvas import png
 from chesslab.drawing.movie import step_sheet
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
-from chesslab.widgets.controls import button, column, columns, row
+from chesslab.widgets.controls import Slider, button, column, columns, row
 from chesslab.widgets.listing import code_html
 from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
@@ -29,7 +29,7 @@ class Stepper(Panel):
     def __init__(self, run: Run) -> None:
         super().__init__()
         self.run, self.time = run, 0
-        self.slider = widgets.IntSlider(0, 0, 1, description="step", readout_format=",d")
+        self.slider = Slider(0, 0, 1, description="step", readout_format=",d")
         self.unit = widgets.Dropdown(options=("move", "line"), description="by")
         self.speed = widgets.Dropdown(
             options=[(f"{n}/s", n) for n in _SPEEDS], value=3, description="speed"

@@ -15,7 +15,7 @@ from chesslab.drawing.painter import PIXELS
 from chesslab.fast.plain_tour import LiveSearch
 from chesslab.solve import surveys
 from chesslab.solve.tours import METHODS, knights_tour, read_course
-from chesslab.widgets.controls import button, column, columns, row, size_slider, with_number
+from chesslab.widgets.controls import Slider, button, column, columns, row, size_slider, with_number
 from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
 
@@ -37,7 +37,7 @@ class TourExplorer(Panel):
         self.view = widgets.Dropdown(
             options=VIEWS, value=one_of(view, "view", VIEWS), description="show"
         )
-        self.move = widgets.IntSlider(1, 1, 1, description="move")
+        self.move = Slider(1, 1, 1, description="move")
         self.speed = widgets.SelectionSlider(
             options=[(f"{n:,}/s", n) for n in _SPEEDS], value=10, description="speed"
         )

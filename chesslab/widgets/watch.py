@@ -12,7 +12,7 @@ from chesslab.solve.tours import knights_tour
 from chesslab.tracing.recorder import MAX_LINES
 from chesslab.tracing.run import Run
 from chesslab.tracing.trace import trace
-from chesslab.widgets.controls import button, piece_slider, row, size_slider, with_number
+from chesslab.widgets.controls import Slider, button, piece_slider, row, size_slider, with_number
 from chesslab.widgets.panel import as_text
 from chesslab.widgets.stepper import Stepper
 
@@ -68,7 +68,7 @@ class TaughtStepper(Stepper):
         self.size = self.sliders["board"] = size_slider(board)
         self.size.max = max(12, board.rows)
         if self.function not in (knights_tour, max_pieces):
-            self.k = self.sliders["k"] = widgets.IntSlider(
+            self.k = self.sliders["k"] = Slider(
                 rules.goal, 0, max(rules.goal or 0, self._most_k()), description="k", readout=False
             )
         for slider in self.sliders.values():
