@@ -158,6 +158,12 @@ def test_index_and_sample():
     )
 
 
+def test_no_probe_makes_no_estimate():
+    with pytest.raises(cl.GaveUp, match="no time for an estimate") as caught:
+        cl.count_placements("king", 128, 500, time_limit=0.01)
+    assert caught.value.estimate is None
+
+
 def test_giving_up_is_not_zero():
     with pytest.raises(cl.GaveUp, match="steps so far.*Estimate.*not a count") as caught:
         cl.count_placements("queen", 20, time_limit=1)

@@ -63,7 +63,8 @@ class Placements(Showable):
         guess, probes = estimate(self._puzzle, self._free, self._left, for_estimate)
         verdict = f"about {Decimal(guess):.1e} placements" if guess else "none reached a placement"
         label = f"Estimate from {plural(probes, 'random probe')}, not a count"
-        stopped.args, stopped.estimate = (f"{stopped} {label}: {verdict}.",), guess
+        sentence = f"{label}: {verdict}." if probes else "There was no time for an estimate."
+        stopped.args, stopped.estimate = (f"{stopped} {sentence}",), guess
         raise stopped
 
     @property
