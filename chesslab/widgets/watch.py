@@ -91,7 +91,7 @@ class TaughtStepper(Stepper):
         if call.get("start") is not None:
             start = as_square(call["start"], as_board(self.call["board"]))
             call["start"] = [min(each, as_board(call["board"]).rows - 1) for each in start]
-        seconds = 0.3 if max_lines < MAX_LINES else 8
+        seconds = 0.3 if max_lines < MAX_LINES else 15
         self.load(trace(self.function, **call, time_limit=seconds, max_lines=max_lines))
 
     def load(self, run: Run) -> None:
