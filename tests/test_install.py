@@ -44,11 +44,9 @@ def test_the_wheel(checkout, tmp_path):
     python = install(tmp_path / "env", wheel, "nbval")
     run(python.with_name("chesslab"), "lab", "lessons", "--copy-only", cwd=tmp_path)
     assert len(list(tmp_path.glob("lessons/assignments/*.ipynb"))) == 3
-    lessons = sorted(tmp_path.glob("lessons/*.ipynb"))
-    assert len(lessons) == 11
-    shutil.copy(ROOT / "conftest.py", tmp_path)
+    assert len(list(tmp_path.glob("lessons/*.ipynb"))) == 11
     assert " passed" in run(
-        python, "-m", "pytest", "--nbval", "--nbval-current-env", *lessons, cwd=tmp_path
+        python, "-m", "pytest", "--nbval", "--nbval-current-env", "lessons", cwd=tmp_path
     )
 
 

@@ -12,6 +12,7 @@ from chesslab.cli.output import remark
 from chesslab.core.errors import InputError, plural
 
 FIRST_LESSON = "00-start-here.ipynb"
+_SHIPPED = ("*.ipynb", "assignments/*.ipynb", "conftest.py")
 _RECORD = ".chesslab.json"  # {"format": 1, "copied": {name: SHA-256 of the lesson as copied}}
 
 
@@ -24,7 +25,7 @@ def copy_lessons(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{str(folder)!r} is a file. Name a folder for the lessons.")
     copied, new = _read_record(folder / _RECORD), 0
-    for lesson in sorted([*lessons.glob("*.ipynb"), *lessons.glob("assignments/*.ipynb")]):
+    for lesson in sorted(path for pattern in _SHIPPED for path in lessons.glob(pattern)):
         name, content = lesson.relative_to(lessons).as_posix(), lesson.read_bytes()
         target, digest = folder / name, hashlib.sha256(content).hexdigest()
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +38,7 @@ def copy_lessons(folder: Path) -> None:
             news = "A newer" if name in copied else "A different"
             remark(f"{news} {name} is available. Yours is kept: rename it to get the other too.")
     _write(folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode())
-    remark(f"The lessons are in {folder}: {plural(new, 'notebook')} copied.")
+    remark(f"The lessons are in {folder}: {plural(new, 'file')} copied.")
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -1,7 +1,6 @@
-"""How nbval treats the notebooks."""
+"""For `pytest --nbval`, which checks that the lessons run here. Students can ignore this file."""
 
-# An assignment fails its checks until it is solved. tests/test_coursework.py runs them.
-collect_ignore = ["notebooks/assignments"]
+collect_ignore = ["assignments"]  # An assignment fails its checks until it is solved.
 
 
 def pytest_collectstart(collector):
