@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
-from chesslab.checking.evidence import NOT_STARTED, explain, is_unstarted
+from chesslab.checking.evidence import explain, is_unstarted
 from chesslab.checking.exercises import EXERCISES
 from chesslab.checking.finding import HINTS, Finding
 from chesslab.checking.predictions import PREDICTIONS, check_prediction
-from chesslab.checking.report import Report
+from chesslab.checking.report import Report, not_started
 from chesslab.checking.standard import STANDARD_TASKS
 from chesslab.checking.task import Case, Task
 from chesslab.core.board import Board
@@ -58,7 +58,7 @@ def check(
         seconds = task._seconds(case, slowest) if time_limit is None else as_seconds(time_limit)
         attempt = Attempt(entry, case, seconds)
         if attempt.finding and is_unstarted(function, attempt):
-            return Report(NOT_STARTED.sentence, "no-result", case, NOT_STARTED.hint, started=False)
+            return not_started(case)
         if finding := _second_call(attempt, seconds) or attempt.finding and explain(attempt):
             return _report(finding, task, name, case)
         slowest = max(slowest, attempt.outcome.seconds)

@@ -15,8 +15,6 @@ from chesslab.tracing.functions import Function
 from chesslab.tracing.run import Run
 from chesslab.tracing.trace import trace
 
-NOT_STARTED = Finding("no-result", "Not started yet.", hint="Write your answer, then check again.")
-
 
 def is_unstarted(function: Callable[..., Any], attempt: Attempt) -> bool:
     """It has a `...` left to fill in, has no body, or raises NotImplementedError."""

@@ -10,9 +10,10 @@ from chesslab.checking.placements import judge_attacks
 from chesslab.checking.standard import PIECES
 from chesslab.checking.task import Task
 from chesslab.core.board import Board, Square, colour
-from chesslab.core.pieces import KING, KNIGHT, QUEEN, Piece, attacking_pair, attacks
+from chesslab.core.pieces import KING, KNIGHT, QUEEN, Piece, as_piece, attacking_pair, attacks
 from chesslab.core.scene import Scene
 from chesslab.solve.placing import count_placements, max_pieces, placements
+from chesslab.solve.plainly import attack_counters
 from chesslab.solve.tours import count_tours, knights_tour
 
 Grid = list[list[int]]
@@ -28,8 +29,8 @@ def _attacks_of(piece: Piece) -> Task:
 
 
 def _counters(piece: str, n: int, pieces: Sequence[Square]) -> Grid:
-    hit = [target for square in pieces for target in attacks(piece, n, square)]
-    return [[hit.count((row, col)) for col in range(n)] for row in range(n)]
+    counters = attack_counters(as_piece(piece), Board(n), pieces)
+    return [[counters[row, col] for col in range(n)] for row in range(n)]
 
 
 def _marking(name: str, change: int, hint: str) -> Task:

@@ -122,7 +122,7 @@ def read_each(form: Form, answers: Any, board: Board) -> list[list[Square]] | No
     return None
 
 
-def tour_readings(answer: Any, board: Board, start: Square) -> Iterator[list[tuple[int, Square]]]:
+def tour_readings(answer: Any, board: Board) -> Iterator[list[tuple[int, Square]]]:
     """Each reading is a list of (move number, square), with the numbers counted from 1."""
     with suppress(ValueError, TypeError):
         grid = {s: n for s, n in cells(answer, board).items() if s in board and n is not None}

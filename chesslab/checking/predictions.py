@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from chesslab.checking.evidence import NOT_STARTED
 from chesslab.checking.forms import plain
-from chesslab.checking.report import Report
+from chesslab.checking.report import Report, not_started
 from chesslab.core.board import Board
 from chesslab.core.errors import brief
 from chesslab.core.pieces import Piece, attacks
@@ -24,7 +23,7 @@ class Prediction:
 def check_prediction(value: Any, prediction: Prediction) -> Report:
     """A wrong guess is told which way to go, but not the answer."""
     if value is ... or value is None:
-        return Report(NOT_STARTED.sentence, "no-result", (), NOT_STARTED.hint, started=False)
+        return not_started(())
     guess, answer = plain(value), prediction.answer()
     if not isinstance(guess, int | float):
         return Report(f"{brief(value)} is no number.", "unreadable", (), "Write a whole number.")

@@ -44,3 +44,8 @@ class Report(Showable):
         if not self.started:
             return self.message
         return f"Right. {self.message}" if self.ok else f"Not yet ({self.mistake}). {self.message}"
+
+
+def not_started(case: Case) -> Report:
+    hint = "Write your answer, then check again."
+    return Report("Not started yet.", "no-result", case, hint, started=False)

@@ -23,9 +23,9 @@ def judge_tour(answer: Any, expected: Tour) -> Finding | None:
     if is_none(answer):
         scene = Scene(expected.board, KNIGHT, path=expected.path)
         return absent(answer, "there is a tour from that square", scene) if expected else None
-    readings = list(tour_readings(answer, expected.board, expected.start))
+    readings = list(tour_readings(answer, expected.board))
     if not readings and isinstance(answer, list):  # perhaps a list of tours
-        readings = list(tour_readings(answer[0], expected.board, expected.start))
+        readings = list(tour_readings(answer[0], expected.board))
     if not readings:
         return unreadable(answer, FORMS)
     readings.sort(key=lambda moves: moves[:1] != [(1, expected.start)])

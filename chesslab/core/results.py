@@ -128,3 +128,9 @@ def turns(board: Board, *groups: Iterable[Square]) -> Iterator[list[tuple[Square
         yield [tuple(sorted(group)) for group in flipped]
         if board.rows == board.cols:
             yield [tuple(sorted((col, row) for row, col in group)) for group in flipped]
+
+
+def twins(board: Board, square: Square) -> list[Square]:
+    """Where a square goes under the turns that leave the board as it is, holes included."""
+    holes = tuple(sorted(board.blocked))
+    return [twin for moved, (twin,) in turns(board, holes, [square]) if moved == holes]

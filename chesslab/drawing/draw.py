@@ -18,11 +18,12 @@ from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint, png
 from chesslab.drawing.gallery import MOST, gallery_sheet
+from chesslab.drawing.ink import GREEN, RED
 from chesslab.drawing.notebook import image_html, new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree import TreeView
 from chesslab.solve.placements import Placements
-from chesslab.taught.counters import CounterBoard
+from chesslab.solve.plainly import attack_counters
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
 
@@ -101,10 +102,7 @@ def with_attacks(scene: Scene, show: str | None) -> Scene:
     if show == "attacks":
         hit = {s for square in scene.pieces for s in attacks(scene.piece, scene.board, square)}
         return replace(scene, attacked=sorted(hit - set(scene.pieces)))
-    board = CounterBoard(scene.piece, scene.board, lambda: None)
-    for square in scene.pieces:
-        board.put(square)
-    return replace(scene, counters=board.counters)
+    return replace(scene, counters=attack_counters(scene.piece, scene.board, scene.pieces))
 
 
 def _with_pieces(scene: Scene, piece: PieceLike | None, squares: Any) -> Scene:
@@ -174,7 +172,7 @@ def mimebundle(thing: Any) -> dict[str, Any]:
 
 
 def _report_html(report: Report) -> str:
-    sign, colour = ("✓", "#009e73") if report.ok else ("✗", "#d55e00")
+    sign, colour = ("✓", GREEN) if report.ok else ("✗", RED)
     sign, colour = (sign, colour) if report.started else ("○", "#888888")
     parts = [f"<p><b>{sign}</b> {escape(report._headline)}</p>"]
     if report._scene:

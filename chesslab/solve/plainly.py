@@ -1,11 +1,12 @@
 """Run the taught placement searches on a question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from chesslab.core.board import Square
+from chesslab.core.board import Board, Square
 from chesslab.core.errors import GaveUp, plural
 from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.pieces import Piece
 from chesslab.core.results import Placement
 from chesslab.solve.question import Question
 from chesslab.taught import counters, marks
@@ -40,6 +41,14 @@ def search(
             marked.marks.update(dict.fromkeys(passed, -1))
             marked.marks.update({square: step for step, square in enumerate(down, 1)})
             marks.place(marked, len(down) + 1, k, report)
+
+
+def attack_counters(piece: Piece, board: Board, squares: Iterable[Square]) -> dict[Square, int]:
+    """The counters that the taught search has, once these pieces are down."""
+    marked = counters.CounterBoard(piece, board, lambda: None)
+    for square in squares:
+        marked.put(square)
+    return marked.counters
 
 
 class _BatchIsFull(Exception):

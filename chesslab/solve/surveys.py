@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from chesslab.core.board import Board, Square
+from chesslab.core.board import Board, Square, colour
 from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import BISHOP, Piece, reaches
-from chesslab.core.results import turns
+from chesslab.core.results import twins
 from chesslab.core.scene import Scene
 from chesslab.fast.bounds import Bounds
 from chesslab.fast.pruned import CUTS
@@ -54,17 +54,14 @@ def tour_starts(board: Board, time_limit: float | None) -> dict[Square, bool | N
     if is_roomy and len(board.squares) > _TOO_MANY_STARTS:
         # On such a board only the colours rule a start out, so one square stands for its colour.
         found = [knights_tour(board, (0, col), time_limit=time_limit).found for col in (0, 1)]
-        return {(row, col): found[(row + col) % 2] for row, col in board.squares}
+        return {square: found[colour(square)] for square in board.squares}
     starts: dict[Square, bool | None] = dict.fromkeys(board.squares)
-    holes = tuple(sorted(board.blocked))
     with suppress(GaveUp), Budget(time_limit) as budget:
         for square in board.squares:
             if starts[square] is None:
                 budget.step()
                 has_tour = knights_tour(board, square, time_limit=time_limit).found
-                starts |= {
-                    t[1][0]: has_tour for t in turns(board, holes, [square]) if t[0] == holes
-                }
+                starts |= dict.fromkeys(twins(board, square), has_tour)
     return starts
 
 

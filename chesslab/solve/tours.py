@@ -10,7 +10,7 @@ from chesslab.core.board import BoardLike, Square, SquareLike, as_board, as_squa
 from chesslab.core.errors import GaveUp, InputError, brief, one_of
 from chesslab.core.limits import TIME_LIMIT, Budget
 from chesslab.core.pieces import KNIGHT, Move
-from chesslab.core.results import Tour, turns
+from chesslab.core.results import Tour, twins
 from chesslab.fast.course import Course
 from chesslab.fast.plain_tour import plain_tour
 from chesslab.fast.pruned import CUTS, OutOfVisits, count_from, pruned_tour
@@ -69,13 +69,12 @@ def count_tours(
 ) -> int:
     """How many tours begin at `start`, or anywhere. A tour and its reverse count as two."""
     board = as_board(board)
-    holes = tuple(sorted(board.blocked))
     known: dict[tuple[int, int], int] = {}
     from_square: dict[Square, int] = {}
     total = 0
     with Budget(time_limit, "visit") as budget:
         for square in board.squares if start is None else [as_square(start, board)]:
-            twin = min(t[1][0] for t in turns(board, holes, [square]) if t[0] == holes)
+            twin = min(twins(board, square))
             if twin not in from_square:
                 course = read_course(board, twin if start is None else square, closed)
                 memo = {} if closed else known  # A closed tour's end depends on its start.

@@ -9,7 +9,7 @@ from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board
 from chesslab.core.errors import is_integer
-from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, STANDARD, Piece
+from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, STANDARD, Piece, reaches
 from chesslab.tracing.readings import (
     COLUMNS,
     SQUARE_NUMBERS,
@@ -124,7 +124,7 @@ class Candidate:
             for n in range(len(tree))
             if tree.depth[n] > 1
         ]
-        jumps = sum(abs((a[0] - b[0]) * (a[1] - b[1])) == 2 for a, b in steps)
+        jumps = sum(reaches(KNIGHT, *step) for step in steps)
         is_long = tree.height > max(board.rows, board.cols)
         if self.reading.form != COLUMNS and (not named or KNIGHT in named):
             has_start = len(clues.numbers) > 2 or named == {KNIGHT} and not clues.piece

@@ -116,10 +116,7 @@ def _calls(recording: Recording) -> Iterator[tuple[int, list[Mark], list[Mark]]]
         now = recording.began[call] if call < len(recording.began) else len(recording)
         while open_calls and 0 < recording.ended[open_calls[-1]] < min(now, len(recording) - 1):
             done = open_calls.pop()
-            if recording.ended[done] + 1 < now:
-                yield recording.ended[done] + 1, [((0, 0), done)], []
-            else:
-                yield recording.ended[done], [((0, 0), done)], []
+            yield min(recording.ended[done] + 1, now - 1), [((0, 0), done)], []
         if now >= len(recording):
             return
         if recording.function[call].is_recursive or not any_recursive:

@@ -8,7 +8,7 @@ from typing import Any
 from chesslab.core.board import Square
 from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
-from chesslab.taught.counters import CounterBoard
+from chesslab.solve.plainly import attack_counters
 from chesslab.tracing.recorder import Recording
 from chesslab.tracing.rules import Rules
 from chesslab.tracing.tree import NEVER, Tree
@@ -51,15 +51,6 @@ class Search:
         variables = self.recording.watchlist.live
         return next((each.at(time) for each in variables if each.name == name), {})
 
-    def counter_board(self, time: int) -> CounterBoard:
-        """The taught search's board. Its counters and undo stack follow from its pieces."""
-        assert self.rules and self.rules.piece
-        board = CounterBoard(self.rules.piece, self.rules.board, lambda: None)
-        for square in self.tree.squares(self.node_at(time)):
-            board.put(square)
-        board.tried = set(self.variable_at("board.tried", time))
-        return board
-
     def scene(self, time: int) -> Scene | None:
         rules, node = self.rules, self.node_at(time)
         if not rules:
@@ -76,9 +67,10 @@ class Search:
         known = {square: number for square, number in numbers.items() if number is not None}
         if rules.is_tour:
             return replace(scene, path=squares, numbers=known or None)
-        if self.method == "counters":
-            board = self.counter_board(time)
-            return replace(scene, pieces=squares, counters=board.counters, tried=board.tried)
+        if self.method == "counters" and rules.piece:
+            counters = attack_counters(rules.piece, rules.board, squares)
+            tried = set(self.variable_at("board.tried", time))
+            return replace(scene, pieces=squares, counters=counters, tried=tried)
         if self.method == "marks":
             return replace(scene, pieces=squares, marks=self.variable_at("board.marks", time))
         if known and not rules.piece:
