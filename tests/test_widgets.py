@@ -168,6 +168,13 @@ def test_playing_shows_every_step_and_ends(unit, method):
     assert "2 solutions found" in widget.message and widget.play.description == "Play"
 
 
+def test_the_stepper_counts_the_empty_placement_and_a_single_move():
+    widget = cl.watch(cl.placements, "queen", 4, 0)
+    widget.slider.value = widget.slider.max
+    assert "with 1 solution found" in widget.message
+    assert "recorded: 1 move." in cl.watch(cl.knights_tour, 1).note.value
+
+
 def test_the_steppers_buttons():
     widget = cl.watch(cl.placements, "queen", 4)
     for button, words in [

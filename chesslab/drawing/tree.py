@@ -145,11 +145,12 @@ class TreeView:
         outline = [(x, y(part.min())) for x, part in zip(xs, parts, strict=True)]
         outline += [(x, y(part.max())) for x, part in zip(xs, parts, strict=True)][::-1]
         stars = {round(10 + width * tree.born[n] / len(tree.times)) for n in self.solutions}
+        extent = "recorded part" if self.search.stopped else "whole search"
         return [
             Ink(ink.box(10, 204, 10 + width, 244), "#f2f2f2"),
             Ink(ink.line(outline), PALE, GREY, 0.6),
             Ink(stamp(ink.STAR, [(x, 240) for x in stars], 9), GREEN),
-            Ink(ink.text("whole search: depth against time", (PIXELS[0] - 10, 197), 11, 1), GREY),
+            Ink(ink.text(f"{extent}: depth against time", (PIXELS[0] - 10, 197), 11, 1), GREY),
         ]
 
 

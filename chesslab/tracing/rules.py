@@ -35,6 +35,8 @@ class Rules:
 
     def judge(self, tree: Tree) -> tuple[list[int], list[int]]:
         """The nodes that bring a clash, and the nodes that are solutions."""
+        if self.goal == 0 and len(tree) == 1:
+            return [], [0]  # The empty board is the one placement of no pieces.
         clashes, solutions, spoilt = [], [], bytearray(len(tree))
         for node in range(1, len(tree)):
             spoilt[node] = spoilt[tree.parent[node]]

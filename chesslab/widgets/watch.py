@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from chesslab.core.board import Board, as_board, as_square
+from chesslab.core.errors import plural
 from chesslab.solve.placing import max_pieces
 from chesslab.solve.question import Question
 from chesslab.solve.tours import knights_tour
@@ -96,7 +97,7 @@ class TaughtStepper(Stepper):
 
     def load(self, run: Run) -> None:
         super().load(run)
-        steps = f"{len(run) - 1:,} moves"
+        steps = plural(len(run) - 1, "move")
         self.note.value = as_text(
             f"Only the first {steps} are recorded. {run.stopped}"
             if run.stopped
