@@ -143,7 +143,9 @@ def _sample(scene: Scene, field: str, value: Any) -> list[Ink]:
     is_fine = layers.side(scene) > layers.GLYPHS_UP_TO
     board = Board(layers.GLYPHS_UP_TO + 1 if is_fine else min(layers.side(scene), 17))
     numbers = {_HERE: ""} if field == "path" else None
-    sample = Scene(board, scene.piece, **{"numbers": numbers, field: value})
+    # `missing` draws figures only where there are no pieces and no path, so the sample must agree.
+    pieces = None if scene.pieces is None and scene.path is None else ()
+    sample = Scene(board, scene.piece, **{"numbers": numbers, "pieces": pieces, field: value})
     if field == "path" and layers.side(scene) > layers.NUMBERS_UP_TO:
         return [Ink(stamp(ink.DISC, [_HERE], 0.6), BLACK)]
     return [Ink(tile, ink.LIGHT_SQUARE), *_layers(sample)]

@@ -60,7 +60,7 @@ def _visit_all(branches: list[tuple[int, int]], reach: dict[int, int], budget: B
 
 
 def walk(course: Course) -> Iterator[list[int]]:
-    """The search with an explicit stack. It yields the path after each change, so it can pause."""
+    """The search with an explicit stack. It pauses after each change of the path."""
     path, visited = [course.start], {course.start}
     untried = [iter(course.neighbours[course.start])]  # what each call would remember
     yield path
