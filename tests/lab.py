@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(
@@ -23,7 +24,7 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @contextmanager
@@ -37,7 +38,8 @@ def serve(folder, command=(sys.executable, "-m", "jupyterlab"), theme="JupyterLa
         file = home / "lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
-    env = os.environ | dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
+    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR"]
+    env = os.environ | dict.fromkeys(folders, str(home))
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     with open(home / "log", "w") as log:
         server = subprocess.Popen(
@@ -55,7 +57,9 @@ def serve(folder, command=(sys.executable, "-m", "jupyterlab"), theme="JupyterLa
         yield address, token
     finally:
         server.terminate()
-        server.wait(30)
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(10)
+        server.kill()  # It can hang if one of its kernels is just starting.
 
 
 def _answers(address):
@@ -63,6 +67,11 @@ def _answers(address):
         return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
             f"{address}/api", timeout=2
         )
+
+
+def require_chromium():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH.")
 
 
 @contextmanager
@@ -84,19 +93,28 @@ def write_notebook(path, *cells):
     nbformat.write(notebook, path)
 
 
-def run_notebook(chromium, server, name, width=1280, height=800):
-    """Open it in a new page, run all its cells, and wait for the last."""
+def open_notebook(chromium, server, name, width=1280, height=800):
     address, token = server
     page = chromium.new_page(viewport={"width": width, "height": height})
     page.goto(f"{address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+    return page
+
+
+def run_notebook(*where):
+    """Open it in a new page, run all its cells, and wait for the last."""
+    page = open_notebook(*where)
     run_all(page)
     return page
 
 
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
 def run_all(page):
-    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+    command(page, "notebook:run-all-cells")
 
 
 def slider(panel, name):
@@ -106,7 +124,7 @@ def slider(panel, name):
 def drag(page, handle, fraction):
     """Drag a slider's handle to a fraction of its track."""
     handle.scroll_into_view_if_needed()
-    track = handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+    track = handle.bounding_box()
     handle.hover()
     page.mouse.down()
     page.mouse.move(

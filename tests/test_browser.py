@@ -1,21 +1,22 @@
 """Chromium against a real JupyterLab."""
 
-import os
 import re
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import lab
+from tests.brute import ROOT
 from tests.lab import drag, run_notebook, slider, write_notebook
 from tests.programs.build import source_of
 
 
 @pytest.fixture(scope="module")
 def open_notebook(tmp_path_factory):
-    if not lab.CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH.")
+    lab.require_chromium()
     folder = tmp_path_factory.mktemp("lab")
     with (
         lab.serve(folder, [sys.executable, "-m", "chesslab", "lab", "."]) as server,
@@ -25,8 +26,11 @@ def open_notebook(tmp_path_factory):
         def opened(name, *cells):
             if cells:
                 write_notebook(folder / name, "import chesslab as cl", *cells)
+            for context in chromium.contexts:
+                context.close()
             return run_notebook(chromium, server, name)
 
+        opened.folder, opened.chromium, opened.server = folder, chromium, server
         yield opened
 
 
@@ -41,6 +45,8 @@ def test_the_first_lesson(open_notebook):
     height = explorer.bounding_box()["height"]
     drag(page, slider(explorer, "piece"), 0.5)
     expect(status(explorer)).to_contain_text("8 rooks on 8 x 8: placement 1 of 40,320")
+    drag(page, slider(explorer, "size"), 0.49)
+    expect(status(explorer)).to_contain_text("12 rooks on 12 x 12")
     drag(page, slider(explorer, "size"), 1)
     expect(explorer.locator("img")).to_have_attribute("alt", re.compile("128 x 128; 128 rooks"))
     explorer.get_by_label("size, as a number").fill("5")
@@ -55,9 +61,10 @@ def test_the_first_lesson(open_notebook):
     expect(status(stepper)).to_contain_text("is lifted")
     stepper.get_by_role("button", name="Pause").click()
     expect(stepper.get_by_role("button", name="Play")).to_be_visible()
-    paused_at = slider(stepper, "step").get_attribute("aria-valuenow")
+    page.wait_for_timeout(300)
+    paused_at = slider(stepper, "step").input_value()
     page.wait_for_timeout(1000)
-    assert slider(stepper, "step").get_attribute("aria-valuenow") == paused_at
+    assert slider(stepper, "step").input_value() == paused_at
     stepper.get_by_role("button", name="Next solution").click()
     expect(status(stepper)).to_contain_text("That is solution")
     expect(stepper.locator(".chesslab-lit")).to_contain_text("board.put(square)")
@@ -78,12 +85,12 @@ def test_clicks_keys_and_stop(open_notebook):
     expect(board).to_have_attribute("alt", re.compile(r"2 rooks at \(1, 2\), \(2, 1\)"))
 
     slider(tour, "size").press("ArrowRight")
-    expect(slider(tour, "move")).to_have_attribute("aria-valuenow", "81.0")
+    expect(slider(tour, "move")).to_have_value("81")
     tour.get_by_role("button", name="Run the plain search").click()
     expect(status(tour)).to_contain_text(re.compile(r"Running: .* \d\d visits"))
     tour.get_by_role("button", name="Stop").click()
     expect(status(tour)).to_contain_text("Stopped")
-    for control in page.locator(".chesslab").locator("input, select, button, [role=slider]").all():
+    for control in page.locator(".chesslab").locator("input, select, button").all():
         if control.is_visible():
             expect(control).to_have_accessible_name(re.compile(r"\w"))
 
@@ -118,3 +125,92 @@ def test_a_typed_function_is_checked_and_watched(open_notebook):
     stepper.get_by_role("button", name="Go to trouble").click()
     expect(status(stepper)).to_contain_text("attack each other")
     expect(stepper.locator(".chesslab-lit")).to_contain_text("a[r] = c")
+
+
+def assert_only_stills(page, count):
+    stills = page.locator(".chesslab-still")
+    expect(stills).to_have_count(count)
+    for still in stills.all():
+        expect(still.locator("img")).to_be_visible()
+        expect(still).to_contain_text("Run the cell")
+    expect(page.locator(".jupyter-widgets:visible")).to_have_count(0)
+    expect(
+        page.get_by_text(re.compile("displaying widget|Loading widget")).locator("visible=true")
+    ).to_have_count(0)
+
+
+def test_a_lesson_that_was_run_and_saved_shows_stills_without_its_kernel(open_notebook, tmp_path):
+    lesson = shutil.copy(ROOT / "notebooks" / "00-start-here.ipynb", tmp_path)
+    with lab.serve(tmp_path) as server:
+        page = run_notebook(open_notebook.chromium, server, "00-start-here.ipynb")
+        expect(page.locator(".chesslab-slider")).to_have_count(8)
+        expect(page.locator(".chesslab-still:visible")).to_have_count(0)
+        lab.command(page, "docmanager:save")
+        assert "vnd.jupyter.widget-view" in Path(lesson).read_text("utf-8")
+        page.evaluate("() => { jupyterapp.commands.execute('kernelmenu:restart') }")
+        page.locator(".jp-Dialog-button.jp-mod-accept").click()
+        assert_only_stills(page, 2)
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+        page.close()
+    with lab.serve(tmp_path) as server:
+        page = lab.open_notebook(open_notebook.chromium, server, "00-start-here.ipynb")
+        expect(page.get_by_text("model not found").first).to_be_attached()  # So it is trusted.
+        assert_only_stills(page, 2)
+        lab.run_all(page)
+        expect(status(page.locator(".chesslab").first)).to_be_visible()
+        expect(page.locator(".chesslab-still:visible")).to_have_count(0)
+        page.close()
+
+
+def test_saving_and_running_work_after_any_touch(open_notebook):
+    page = open_notebook("keys.ipynb", "cl.explore.attacks('rook', 4)", "'the next cell'")
+    panel, cells = page.locator(".chesslab"), page.locator(".jp-CodeCell")
+    touches = [
+        lambda: panel.locator("img").click(),
+        lambda: slider(panel, "size").press("ArrowRight"),
+        lambda: panel.get_by_label("size, as a number").click(),
+        lambda: panel.get_by_role("button", name="Clear").click(),  # It then goes grey.
+    ]
+    for count, touch in enumerate(touches, 4):
+        expect(slider(panel, "size")).to_have_attribute("aria-valuetext", "4")
+        touch()
+        page.wait_for_timeout(300)
+        with page.expect_response(lambda r: r.request.method == "PUT" and "keys.ipynb" in r.url):
+            page.keyboard.press("Control+s")
+        page.keyboard.press("Shift+Enter")
+        expect(cells.nth(1).locator(".jp-InputPrompt")).to_have_text(f"[{count}]:")
+        expect(cells.nth(2)).to_have_class(re.compile("jp-mod-active"))
+        expect(status(panel)).to_contain_text("1 rook down")
+    slider(panel, "size").press("d")
+    page.keyboard.press("d")  # On a cell, this would delete it.
+    page.wait_for_timeout(300)
+    expect(cells).to_have_count(3)
+
+
+@pytest.mark.parametrize("explorer", ["attacks", "placements", "maximum", "tour"])
+def test_a_laptop_shows_the_whole_explorer_that_was_run(open_notebook, explorer):
+    name, above = f"{explorer}.ipynb", "import chesslab as cl" + "\n" * 22
+    write_notebook(open_notebook.folder / name, above, f"cl.explore.{explorer}()", "\n" * 60)
+    # The browser's own bars take about 130 of a 1366 x 768 screen's rows.
+    page = lab.open_notebook(open_notebook.chromium, open_notebook.server, name, 1366, 640)
+    page.locator(".jp-InputPrompt").first.click()
+    for _ in range(2):
+        page.keyboard.press("Shift+Enter")
+    expect(page.locator(".chesslab img").first).to_be_visible()
+    expect(page.locator(".chesslab")).to_be_in_viewport(ratio=0.98)
+    page.close()
+
+
+def test_a_long_recording_opens_at_once_and_the_next_cell_waits_for_it(open_notebook):
+    spin = "import time\ndef spin(n):\n    while True:\n        print(n, time.sleep(0.01))"
+    page = open_notebook("long.ipynb", spin, "cl.watch(spin, 4, time_limit=None)")
+    stepper = page.locator(".chesslab")
+    expect(stepper.locator(".chesslab-progress")).to_contain_text("lines so far")
+    stepper.get_by_role("button", name="Step").click()
+    expect(status(stepper)).to_contain_text("spin(n=4) begins")
+    stepper.get_by_role("button", name="Stop").click()
+    expect(stepper).to_contain_text("It was stopped")
+
+    page = open_notebook("wait.ipynb", spin, "cl.watch(spin, 4, time_limit=4)", "print('after')")
+    expect(page.locator(".chesslab")).to_contain_text("still running after 4 s")
+    expect(page.locator(".jp-CodeCell").last.locator(".jp-OutputArea")).to_have_text("after")

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import chesslab as cl
+from chesslab.core.errors import roughly
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import png
 from chesslab.drawing.painter import board_area, board_sheet
@@ -110,3 +111,11 @@ def test_a_run_is_saved_as_a_gif_and_as_a_player(tmp_path):
     assert page.count("data:image/png") == 4 and "https://" not in page
     with pytest.raises(cl.InputError, match=".gif or .html"):
         run.save(tmp_path / "run.mp4")
+
+
+@pytest.mark.parametrize(
+    ("count", "words"),
+    [(46, "46"), (93_037, "93,000"), (999_999, "1,000,000"), (46 * 10**20, "4.6 × 10^21")],
+)
+def test_a_rough_number_reads_as_people_write_it(count, words):
+    assert roughly(count) == words

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import time
 
 import pytest
 from PIL import Image
@@ -27,8 +28,8 @@ def assert_sound(widget, size=None):
 
 
 def each_piece(widget):
-    for index, (name, _) in enumerate(widget.piece.options):
-        widget.piece.index = index
+    for index, name in enumerate(widget.piece.names):
+        widget.piece.value = index
         yield name
 
 
@@ -41,14 +42,14 @@ def test_every_size_has_its_picture_at_once(explorer):
     widget.close()
 
 
-def test_the_picture_is_sent_first_and_a_range_before_its_value(monkeypatch):
+def test_the_picture_is_sent_first_and_each_control_once(monkeypatch):
     widget, sent = cl.explore.tour(5), []
     for each in (widget.picture, widget.move):
         monkeypatch.setattr(each, "_send", lambda message, buffers: sent.append(message["state"]))
     widget.size.value = 6
     picture, move = sent
     assert "6 x 6" in picture["alt"]
-    assert list(move.items()) == [("disabled", False), ("max", 36), ("value", 36)]
+    assert move == {"disabled": False, "max": 36, "value": 36}
 
 
 @pytest.mark.parametrize("explorer", ["attacks", "placements", "maximum"])
@@ -103,7 +104,7 @@ def test_views_and_methods():
 def test_going_on_finishes_a_search():
     widget = cl.explore.maximum("king", 6)
     assert "not finished" in widget.message
-    while widget.go_on.layout.visibility == "visible":
+    while widget.go_on.layout.display is None:
         widget.go_on.click()
         widget.wait()
     assert "9 kings" in widget.message and "9 kings" in widget.formula.value
@@ -121,11 +122,110 @@ def test_the_tour_slider_and_the_live_search():
     widget.run.click()
     speeds = itertools.cycle(range(len(widget.speed.options)))
     while widget.clock.running:
-        widget.speed.index = next(speeds)
+        widget.speed.value = next(speeds)
         widget.clock.tick()
     assert "614,838 calls, 76,866 visits" in widget.message
+    widget.method.value = "auto"
     widget.click((0, 1))
     assert "There is no tour from (0, 1)" in widget.message
+
+
+def test_the_controls_follow_the_live_search():
+    widget = cl.explore.tour(6, view="starts")
+    widget.run.click()
+    for _ in range(3):
+        widget.clock.tick()
+    assert (widget.view.value, widget.method.value, widget.move.value) == ("tour", "plain", 4)
+    assert "path of 4 squares" in widget.picture.alt
+
+
+def test_closed_tours_are_told_from_open_ones():
+    widget = cl.explore.tour(5, closed=True)
+    assert widget.message.startswith("There is no closed tour")
+    widget.view.value = "starts"
+    widget.wait()
+    assert widget.message == "A closed tour can start on 0 of the 25 squares."
+    widget.size.value, widget.view.value = 6, "tour"
+    widget.wait()
+    assert "back to the start" in widget.picture.alt
+    widget.move.value = 35
+    assert "back to the start" not in widget.picture.alt
+
+
+def test_an_unsettled_start_is_no_no(monkeypatch):
+    starts = {(0, 0): True, (0, 1): False, (1, 0): None, (1, 1): None}
+    monkeypatch.setattr("chesslab.solve.surveys.tour_starts", lambda *_: starts)
+    widget = cl.explore.tour(2, view="starts")
+    assert "at least 1 of the 4 squares. For 2 it is not known" in widget.message
+    assert widget.go_on.layout.display is None
+
+
+@pytest.mark.parametrize(
+    ("call", "view", "words"),
+    [
+        (("queen", 14, 2), "count for each k", "needs the count for every k. It is not finished"),
+        (("knight", 128, "max"), "placement", "8,192 knights on 128 x 128 is not finished"),
+        (("queen", 3, 3), "heat map", "they do not fit"),
+    ],
+)
+def test_the_words_claim_no_more_than_is_known(call, view, words):
+    message = cl.explore.placements(*call, view=view).message
+    assert words in message and "too many" not in message.lower()
+
+
+def test_pieces_that_fall_off_stay_off_until_undo():
+    widget = cl.explore.attacks("rook", 8, squares=[(0, 0), (0, 7), (7, 0), (0, 2)])
+    assert widget.picture.alt.count("a fault between") == 4
+    widget.size.value = 4
+    assert "2 rooks fell off" in widget.message
+    widget.size.value = 8
+    assert widget.message.startswith("2 rooks down")
+    widget.size.value = 4
+    widget.undo.click()
+    assert widget.message.startswith("4 rooks down") and widget.size.value == 8
+    widget.clear.click()
+    widget.clear.click()
+    widget.undo.click()
+    assert widget.message.startswith("4 rooks down")
+
+
+def test_the_maximum_of_a_piece_with_no_formula():
+    widget = cl.explore.maximum(cl.Piece("camel", [(1, 3)]), 3)
+    assert "no formula" in widget.formula.value and "9 fit" in widget.formula.value
+    assert widget.message.startswith("By search: 9 camels")
+
+
+def wait_for(is_so):
+    deadline = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_long_search_shows_progress_and_keeps_its_best_when_stopped(monkeypatch):
+    monkeypatch.setattr(panels, "FIRST_TRY", 0.5)
+    widget = cl.explore.maximum("king", 9)
+    assert "25 kings" in widget.searched.alt
+    widget.go_on.click()
+    assert "25 kings" in widget.searched.alt
+    wait_for(lambda: "steps so far" in widget.progress.value)
+    widget.stop.click()
+    widget.wait()
+    assert "The best so far is 25" in widget.message and "25 kings" in widget.searched.alt
+    assert (widget.go_on.layout.display, widget.stop.layout.display) == (None, "none")
+
+
+def test_record_more_leaves_the_controls_alive():
+    widget = cl.watch(cl.knights_tour, 6, max_lines=2_000)
+    first = len(widget.run)
+    widget.go_on.click()
+    widget.slider.value = 5
+    assert "path of 5 squares" in widget.picture.alt
+    wait_for(lambda: "lines so far" in widget.progress.value)
+    widget.stop.click()
+    widget.wait()
+    assert len(widget.run) > first and widget.slider.value == 5
+    assert "It was stopped" in widget.note.value
 
 
 def test_an_error_is_shown_in_the_widget(monkeypatch):
@@ -143,13 +243,11 @@ def test_an_error_is_shown_in_the_widget(monkeypatch):
 def test_the_steppers_sliders(call):
     widget = cl.watch(*call)
     for slider in widget.sliders.values():
-        for position in (
-            range(5) if hasattr(slider, "options") else range(slider.min, slider.max + 1)
-        ):
-            setattr(slider, "index" if hasattr(slider, "options") else "value", position)
+        for position in range(slider.min, slider.max + 1):
+            slider.value = position
             widget.slider.value = widget.slider.max
             assert_sound(widget, widget.size.value)
-    assert "Only the first" in widget.note.value and widget.go_on.layout.visibility == "visible"
+    assert "Only the first" in widget.note.value and widget.go_on.layout.display is None
 
 
 @pytest.mark.parametrize("unit", ["move", "line"])

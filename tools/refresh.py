@@ -24,8 +24,11 @@ def refresh(path: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             data = output.get("data", {})
-            # Without its kernel a widget shows an error. A plain PNG shows in every viewer.
-            if data.pop(WIDGET, None) or data.get("text/plain") == "<figure>":
+            data.pop(WIDGET, None)  # Its still picture follows. A plain PNG shows in every viewer.
+            if (
+                "chesslab-still" in data.get("text/html", "")
+                or data.get("text/plain") == "<figure>"
+            ):
                 description = re.findall('alt="([^"]*)"', data.pop("text/html"))[0]
                 output.metadata["image/png"] = {"alt": html.unescape(description)}
     notebook.metadata.language_info = {"name": "python"}

@@ -1,7 +1,6 @@
 """One guarded call of the learner's function."""
 
 import random
-import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,13 +13,13 @@ from typing import Any
 from chesslab.checking.finding import Finding
 from chesslab.checking.forms import plain
 from chesslab.checking.task import Case, Task
+from chesslab.core import process
 from chesslab.core.board import is_pair
+from chesslab.core.errors import brief
 from chesslab.tracing.functions import is_learners, namespace_of
-from chesslab.tracing.guard import TOO_DEEP, Stop, drained, run_guarded
-from chesslab.tracing.search import describe_error
+from chesslab.tracing.guard import TOO_DEEP, describe_error, drained, is_inert, run_guarded
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
-_DEEPEST = 3_000  # calls; with a far higher limit, a runaway recursion can take Python down
 
 
 @dataclass
@@ -44,26 +43,29 @@ class Attempt:
         self.result: Any = None
         self.borrowed = False
         dice = random.getstate()
-        self.outcome = run_guarded(self._call, seconds, self.namespace)
+        self.outcome = run_guarded(self._call, seconds, self.namespace, self._doing)
         self.used_chance = random.getstate() != dice
-        self.answer = self.outcome.result
+        # Everything but the judge gets an answer that is safe to compare and to print.
+        answers: tuple[Any, Any] = self.outcome.result or (None, None)
+        self._as_given, self.answer = answers
         self.finding = self._judge()
 
+    def _doing(self) -> str:
+        return f"Checking the case ({', '.join(map(brief, self.case))})"
+
     def _call(self) -> Any:
-        arguments, before = deepcopy(self.case), sys.gettrace()
-        sys.setrecursionlimit(min(sys.getrecursionlimit(), _DEEPEST))
-        try:
-            if self.entry.own_work or self.task.max_lines:
-                sys.settrace(self._tracer())
-            result = self.function(*arguments)
-            if self.task.name == "tour" and isinstance(result, Iterator):
-                result = _first_tour(result)
-            self.result = drained(result)
-            if self.task.in_place is not None:
-                self.result = arguments[self.task.in_place]
-            return plain(self.result)
-        finally:
-            sys.settrace(before)
+        arguments = deepcopy(self.case)
+        if self.entry.own_work or self.task.max_lines:
+            process.set_trace(self._tracer())
+        result = self.function(*arguments)
+        if self.task.name == "tour" and isinstance(result, Iterator):
+            result = _first_tour(result)
+        self.result = drained(result)
+        if self.task.in_place is not None:
+            self.result = arguments[self.task.in_place]
+        answer = plain(self.result)
+        process.set_trace(None)
+        return answer, answer if is_inert(answer) else _defused(answer)
 
     def _tracer(self) -> Callable[[FrameType, str, Any], Any]:
         """Count the learner's lines, and notice a call of the kit's solvers."""
@@ -74,14 +76,14 @@ class Attempt:
             nonlocal left
             left -= event == "line"
             if left < 0:
-                raise Stop(f"It ran more than the {limit:,} lines that this task allows.")
+                process.stop_guest(f"It ran more than the {limit:,} lines that this task allows.")
             return on_line
 
         def on_call(frame: FrameType, _event: str, _value: Any) -> Any:
             module, code = str(frame.f_globals.get("__name__")), frame.f_code
             if self.entry.own_work and module.startswith(forbidden) and code.co_name[0] != "_":
                 self.borrowed = True
-                raise Stop
+                process.stop_guest("It calls the kit's own solver.")
             return on_line if limit and is_learners(code, frame.f_globals, self.namespace) else None
 
         return on_call
@@ -96,7 +98,15 @@ class Attempt:
             return Finding("endless", f"{limit} It may never end, or it may be right but too slow.")
         if error:
             return Finding("crash", self._describe(error))
-        return self.task._judge(self.answer, self.case, self.entry.habits)
+        judge = self.task._judge_of(self.case, self.entry.habits)
+        if self.answer is self._as_given:
+            return judge(self.answer)
+        # An object of the learner's own class runs the learner's code when it is compared.
+        judged = run_guarded(lambda: judge(self._as_given), self.seconds, self.namespace)
+        if trouble := judged.limit or judged.error and describe_error(judged.error):
+            sentence = f"It gives {brief(self.answer)}, which cannot be compared. {trouble}"
+            return Finding("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
+        return judged.result  # type: ignore[no-any-return]
 
     def _describe(self, error: BaseException) -> str:
         """Name the learner's line, not ours."""
@@ -112,6 +122,24 @@ class Attempt:
         return (
             f"It crashes with {describe_error(error)}, in {place.name} on line {place.lineno}{text}"
         )
+
+
+class _Foreign(str):
+    """Stands for an object of a learner's class, by the words that show it."""
+
+    __repr__ = str.__str__
+
+
+def _defused(answer: Any) -> Any:
+    if type(answer) is list:
+        return [_defused(item) for item in answer]
+    if type(answer) is dict:
+        return {_defused(key): _defused(item) for key, item in answer.items()}
+    return answer if is_inert(answer) else _Foreign(f"<{_kind_of(answer)}>")
+
+
+def _kind_of(value: Any) -> str:
+    return "a huge number" if type(value) is int else f"{type(value).__name__} object"
 
 
 def _first_tour(items: Iterator[Any]) -> Any:

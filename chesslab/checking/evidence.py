@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.finding import Finding
 from chesslab.checking.task import Case
@@ -83,18 +85,18 @@ def _aliased(attempt: Attempt, finding: Finding, run: Run) -> Finding | None:
     if is_empty and run._chosen and search.next_solution(run._chosen.variable.times[0]):
         sentence = "The search does fill the board, but what comes back is empty."
         return Finding("aliased", sentence, finding.scene)
-    if finding.scene.path is None and isinstance(objects, list) and len(objects) > 1:
+    if finding.scene.path is None and type(objects) is list and len(objects) > 1:
         first, second = objects[:2]
         if isinstance(first, list | dict | set) and first is second or _share_rows(first, second):
             sentence = f"All {len(answers)} answers are one and the same board."
-            return Finding("aliased", sentence, replace(finding.scene, clash=None))
+            return Finding("aliased", sentence, replace(finding.scene, clashes=None))
     return None
 
 
 def _share_rows(first: Any, second: Any) -> bool:
-    if hasattr(first, "base"):  # NumPy
+    if type(first) is type(second) is np.ndarray:
         return first is second or first.base is not None and first.base is second.base
-    are_lists = all(isinstance(each, list | tuple) and each for each in (first, second))
+    are_lists = all(type(each) in (list, tuple) and each for each in (first, second))
     return are_lists and isinstance(first[0], list) and first[0] is second[0]
 
 

@@ -66,7 +66,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
         if pair := attacking_pair(piece, squares):
             sentence = f"In one answer the {piece}s at {pair[0]} and {pair[1]} attack each other."
             return Finding(
-                "attacking", sentence, replace(scene, clash=pair), _why(pair, piece, found)
+                "attacking", sentence, replace(scene, clashes=[pair]), _why(pair, piece, found)
             )
         return Finding("incomplete", "One answer leaves out a fixed piece.", scene)
     squares, times = Counter(found).most_common(1)[0]

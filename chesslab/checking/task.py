@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any
 
 from chesslab.checking.finding import Finding
@@ -54,9 +55,15 @@ class Task:
         if not (callable(self.reference) or callable(self.valid) or self.answers):
             raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
 
-    def _judge(self, answer: Any, case: Case, habits: Counter[Any]) -> Finding | None:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+        """The reference runs now, so that its time and its errors are not the learner's."""
+        expected = self._expected(case) if self.reference or self.answers else None
+        return partial(self._judge, expected, case, habits)
+
+    def _judge(
+        self, expected: Any, case: Case, habits: Counter[Any], answer: Any
+    ) -> Finding | None:
         if self.reference or self.answers:
-            expected = self._expected(case)
             if isinstance(expected, Placements):
                 finding = judge_placements(answer, expected, habits)
             else:

@@ -47,7 +47,7 @@ def _diagnose(moves: list[tuple[int, Square]], expected: Tour) -> Finding | None
         where = "a blocked square" if off[0] in board.blocked else "which is off the board"
         return Finding("illegal-move", f"The knight lands on {off[0]}, {where}.", scene)
     if jump := illegal_jump(path):
-        return Finding("illegal-move", describe_jump(jump), replace(scene, clash=jump))
+        return Finding("illegal-move", describe_jump(jump), replace(scene, clashes=[jump]))
     if twice := [square for index, square in enumerate(path) if square in path[:index]]:
         return Finding(
             "incomplete", f"The knight visits {twice[0]} twice.", replace(scene, wrong=twice)

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from chesslab.core.limits import Budget, listener
+from chesslab.core.limits import Budget
 from chesslab.core.results import Tour
 from chesslab.fast.course import Course
 from chesslab.fast.plain_tour import LiveSearch
@@ -18,9 +18,8 @@ _FRAME = 0.05  # seconds
 def live_tour(course: Course, time_limit: float | None) -> Tour:
     """It begins one move at a time and gathers speed, so that it is both seen and finished."""
     search, console, changes = LiveSearch(course), Console(stderr=True), 1.0
-    listener.set(lambda: None)  # The view is the progress report.
     with (
-        Budget(time_limit, "visit") as budget,
+        Budget(time_limit, "visit", quiet=True) as budget,  # The view shows the progress.
         Live(console=console, auto_refresh=False, transient=True) as view,
     ):
         while not search.finished:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from typing import Any, SupportsIndex
 
 from chesslab.core.errors import InputError, brief, is_integer, whole_number
+from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
 
 MAX_SIDE = 128
@@ -35,7 +36,7 @@ class Board(Showable):
         object.__setattr__(self, "cols", whole_number(cols, "A side of the board", 1, MAX_SIDE))
         object.__setattr__(self, "blocked", frozenset(as_squares(blocked, self, "blocked")))
 
-    @cached_property
+    @lazy
     def squares(self) -> tuple[Square, ...]:
         """The squares that are not blocked, in row order."""
         every = product(range(self.rows), range(self.cols))

@@ -5,6 +5,7 @@ import operator
 import re
 import reprlib
 from collections.abc import Collection
+from decimal import Decimal
 from numbers import Integral
 from typing import Any
 
@@ -20,12 +21,19 @@ class GaveUp(Exception):
     """
 
     _steps = 0
-    _is_timeout = False  # Would more time help?
+    _could_go_on = False
 
     def __init__(self, message: str, partial: Any = None, estimate: int | None = None) -> None:
         super().__init__(message)
         self.partial = partial
         self.estimate = estimate
+
+    @classmethod
+    def _for_now(cls, message: str, partial: Any = None) -> "GaveUp":
+        """It was stopped or ran out of time, so another try could get further."""
+        error = cls(message, partial)
+        error._could_go_on = True
+        return error
 
 
 def brief(value: object) -> str:
@@ -41,6 +49,16 @@ def brief(value: object) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def roughly(count: int) -> str:
+    """A number to two digits: 46, 93,000 or 4.6 × 10^12."""
+    digits, _, power = f"{Decimal(count):.1e}".partition("e")
+    return (
+        f"{int(Decimal(f'{digits}e{power}')):,}"
+        if count < 10**12
+        else f"{digits} × 10^{int(power)}"
+    )
 
 
 def whole_number(value: Any, what: str, low: int, high: int | None = None) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
 
 from chesslab.core.board import (
     MAX_SIDE,
@@ -15,6 +15,7 @@ from chesslab.core.board import (
     is_pair,
 )
 from chesslab.core.errors import InputError, brief, one_of
+from chesslab.core.lazy import lazy
 
 Move = tuple[int, int]
 
@@ -39,7 +40,7 @@ class Piece:
         if not self.leaps + self.rides:
             raise InputError(f"The {name} needs a move: give leaps=[(1, 2)] or rides=[(0, 1)].")
 
-    @cached_property
+    @lazy
     def _reach(self) -> frozenset[Move]:
         rides = {(down * n, across * n) for down, across in self.rides for n in range(1, MAX_SIDE)}
         return frozenset(self.leaps) | rides
@@ -119,11 +120,19 @@ def reaches(piece: Piece, here: Square, there: Square) -> bool:
 
 def attacking_pair(piece: Piece, squares: Iterable[Square]) -> tuple[Square, Square] | None:
     """The first two of these pieces that attack each other."""
+    return next(_pairs(piece, squares), None)
+
+
+def attacking_pairs(piece: Piece, squares: Iterable[Square]) -> list[tuple[Square, Square]]:
+    """All such pairs, or as many as a picture could ever show."""
+    return list(islice(_pairs(piece, squares), 2_000))
+
+
+def _pairs(piece: Piece, squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
     earlier: set[Square] = set()
     for square in sorted(squares):
         nearby = ((square[0] + down, square[1] + across) for down, across in piece._reach)
         for other in earlier if len(earlier) < len(piece._reach) else nearby:
             if other in earlier and reaches(piece, square, other):
-                return other, square
+                yield other, square
         earlier.add(square)
-    return None

@@ -20,10 +20,11 @@ class Scene:
     tried: Collection[Square] | None = None
     marks: Mapping[Square, int] | None = None  # signed step marks
     path: Sequence[Square] | None = None
+    closed: bool = False  # Is the move from the path's end to its start drawn?
     numbers: Mapping[Square, int] | None = None  # along the path; 1, 2, 3 ... unless given
     came: Collection[Square] | None = None
     went: Collection[Square] | None = None
-    clash: tuple[Square, Square] | None = None
+    clashes: Sequence[tuple[Square, Square]] | None = None
     missing: Collection[Square] | None = None
     wrong: Collection[Square] | None = None
     heat: Mapping[Square, int] | None = None
@@ -51,8 +52,9 @@ class Scene:
         if self.path:
             ends = f"from {self.path[0]} to {self.path[-1]}"
             parts.append(f"a knight's path of {plural(len(self.path), 'square')} {ends}")
-        if self.clash:
-            parts.append(f"a fault between {self.clash[0]} and {self.clash[1]}")
+        if self.closed:
+            parts.append("one more move leads back to the start")
+        parts += [f"a fault between {a} and {b}" for a, b in (self.clashes or ())[:16]]
         if self.heat:
             low, high = min(self.heat.values()), max(self.heat.values())
             parts.append(f"each square is in {low:,} to {high:,} placements")

@@ -1,7 +1,6 @@
 """Put ink on matplotlib: on any Axes, or quickly as a PNG from one kept figure."""
 
 import struct
-import threading
 import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -14,10 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 
+from chesslab.core import process
 from chesslab.drawing.ink import WHITE, Ink
 
 DPI = 100
-_lock = threading.Lock()  # Searches in the background draw too.
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def paint(sheet: Sheet, ax: Axes) -> None:
 
 
 def png(sheet: Sheet) -> bytes:
-    with _lock:
+    with process.drawing:
         canvas, ax, kept = _kept_figure(sheet.pixels)
         _frame(sheet, ax)
         renderer = canvas.get_renderer()
@@ -59,7 +58,7 @@ def png(sheet: Sheet) -> bytes:
 
 def figure_png(pixels: tuple[int, int], plot: Callable[[Axes], object]) -> bytes:
     """For plots with axes and ticks, which are not drawn often."""
-    with _lock:
+    with process.drawing:
         canvas = FigureCanvasAgg(new_figure(pixels, layout="constrained"))
         plot(canvas.figure.add_subplot())
         canvas.draw()

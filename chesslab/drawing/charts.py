@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from math import log10, nan
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from chesslab.core.errors import plural
 from chesslab.drawing.ink import BLUE, GREEN, GREY, PALE, RED
 
 _STYLES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (GREY, "D")]
@@ -19,7 +20,7 @@ def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, t
         ax.plot(list(points), list(points.values()), marker=shape, color=colour, label=name)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power:.0f}}}$"))
+    ax.yaxis.set_major_formatter(FuncFormatter(lambda power, _: _ten_to(power)))
     ax.set_xlabel(x_label)
     ax.set_ylabel(f"{next(iter(series)) if len(series) == 1 else 'how many'} (log scale)")
     if len(series) > 1:
@@ -30,12 +31,14 @@ def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, t
 
 def race_chart(ax: Axes, results: Mapping[str, tuple[int, str]], title: str) -> None:
     for row, (visits, ending) in enumerate(results.values()):
-        is_done = ending in ("tour", "no tour")
+        is_done = ending.endswith("tour")
         style = {"color": BLUE} if is_done else {"color": PALE, "hatch": "//", "edgecolor": GREY}
         ax.barh(row, max(visits, 0.5), 0.45, **style)  # type: ignore[arg-type]
-        ax.text(0.55, row - 0.27, f"{visits:,} visits: {ending}", va="bottom")
+        ax.text(0.55, row - 0.27, f"{plural(visits, 'visit')}: {ending}", va="bottom")
     ax.set_yticks(range(len(results)), list(results))
     ax.set_xscale("log")
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda visits, _: _ten_to(log10(visits))))
+    ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_xlim(0.5, 3 * max(10, *(visits for visits, _ in results.values())))
     ax.set_ylim(len(results) - 0.6, -0.8)
     ax.set_xlabel("visits (log scale)")
@@ -49,8 +52,14 @@ def describe_counts(by_k: Mapping[int, int], title: str) -> str:
 
 def describe_race(results: Mapping[str, tuple[int, str]]) -> str:
     return " ".join(
-        f"{name}: {visits:,} visits, {ending}." for name, (visits, ending) in results.items()
+        f"{name}: {plural(visits, 'visit')}, {ending}."
+        for name, (visits, ending) in results.items()
     )
+
+
+def _ten_to(power: float) -> str:
+    """Not as mathtext, whose one parser fails if a cell and a widget use it at the same time."""
+    return "10" + f"{power:.0f}".translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def _finish(ax: Axes, title: str) -> None:

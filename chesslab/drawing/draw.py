@@ -13,7 +13,7 @@ from chesslab.checking.report import Report
 from chesslab.core.board import Board, Square, as_board, as_square, as_squares
 from chesslab.core.diagrams import illegal_jump
 from chesslab.core.errors import InputError, brief, is_integer, one_of
-from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pair, attacks
+from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pairs, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint, png
@@ -75,12 +75,12 @@ def draw_sheet(sheet: Sheet, ax: Axes | None) -> Axes:
 
 def scene_of(thing: Any) -> Scene:
     if isinstance(thing, Placement):
-        clash = attacking_pair(thing.piece, thing.squares) if len(thing) < 500 else None
-        return Scene(thing.board, thing.piece, thing.squares, clash=clash)
+        pairs = attacking_pairs(thing.piece, thing.squares) if len(thing) < 500 else None
+        return Scene(thing.board, thing.piece, thing.squares, clashes=pairs or None)
     if isinstance(thing, Tour):
-        return Scene(
-            thing.board, KNIGHT, path=thing.path or [thing.start], clash=illegal_jump(thing.path)
-        )
+        path, jump = thing.path or [thing.start], illegal_jump(thing.path)
+        jumps = [jump] if jump else None
+        return Scene(thing.board, KNIGHT, path=path, closed=thing.closed, clashes=jumps)
     if isinstance(thing, Run):
         thing = thing[-1]
     if isinstance(thing, Step | Report):
@@ -114,7 +114,7 @@ def _with_pieces(scene: Scene, piece: PieceLike | None, squares: Any) -> Scene:
     )
     if on_holes := sorted(scene.board.blocked.intersection(down)):
         raise InputError(f"No piece can stand on {on_holes[0]}: it is blocked.")
-    return replace(scene, piece=kind, pieces=down, clash=attacking_pair(kind, down))
+    return replace(scene, piece=kind, pieces=down, clashes=attacking_pairs(kind, down) or None)
 
 
 def _read_marks(marks: Any, board: Board) -> dict[Square, int]:

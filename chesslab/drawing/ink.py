@@ -1,14 +1,14 @@
 """Shapes and text as matplotlib paths. One path holds many shapes, which keeps a frame quick."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path as FilePath
+from unicodedata import combining
 
 import matplotlib
 import numpy as np
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 
@@ -108,10 +108,9 @@ def _word(words: str, font: str) -> tuple[Path, float]:
 def _letter(character: str, font: str) -> tuple[Path, float]:
     file = FilePath(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVu{font}.ttf")
     character = character if character.isprintable() else " "
-    with warnings.catch_warnings(action="ignore"):  # A missing glyph is drawn as a box.
-        bar, both = (
-            TextPath((0, 0), s, 1, FontProperties(fname=file)) for s in ("|", character + "|")
-        )
+    if not get_font(str(file)).get_char_index(ord(character)) or combining(character):
+        character = "□"  # The fonts that come with matplotlib have no Chinese, for example.
+    bar, both = (TextPath((0, 0), s, 1, FontProperties(fname=file)) for s in ("|", character + "|"))
     own = len(both.vertices) - len(bar.vertices)
     advance = float(both.vertices[own][0] - bar.vertices[0][0])
     return Path(both.vertices[:own] * (1, -1), both.codes[:own]), advance

@@ -1,7 +1,6 @@
 """How each layer of a scene is drawn. The square (row, col) has its centre at x = col, y = row."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from decimal import Decimal
 
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
@@ -14,7 +13,8 @@ from chesslab.drawing import ink
 from chesslab.drawing.ink import BLACK, BLUE, GREY, RED, WHITE, Ink, Point, stamp
 
 GLYPHS_UP_TO, NUMBERS_UP_TO = 32, 16  # squares a side; beyond, dots and lines take over
-SHADES = [to_hex(colormaps["Blues"](step / 15)) for step in range(16)]
+HEAT_NUMBERS_UP_TO = 12
+SHADES = [to_hex(colormaps["Blues"](0.25 + step / 20)) for step in range(16)]
 DARK_RED = "#8f3200"
 
 
@@ -69,7 +69,8 @@ def counters(scene: Scene) -> list[Ink]:
     under_pieces = {square: counts.pop(square) for square in scene.pieces or () if square in counts}
     tint = stamp(ink.SQUARE, centres([*counts, *under_pieces]))
     digits = [_numbers(counts, 0.46), _numbers(under_pieces, 0.28, 0.34, -0.32)]
-    return [Ink(tint, RED + "30"), Ink(ink.joined(digits), DARK_RED)]
+    halo = [Ink(ink.joined(digits), edge=WHITE, width=0.12)] if scene.clashes else []
+    return [Ink(tint, RED + "30"), *halo, Ink(ink.joined(digits), DARK_RED)]
 
 
 def tried(scene: Scene) -> list[Ink]:
@@ -96,7 +97,12 @@ def marks(scene: Scene) -> list[Ink]:
 def path(scene: Scene) -> list[Ink]:
     squares = scene.path or ()
     points, weight = centres(squares), _weight(scene)
-    inks = [Ink(ink.line(points), edge=BLUE, width=min(0.06 * weight, 0.25))]
+    width = min(0.06 * weight, 0.25)
+    inks = [Ink(ink.line(points), edge=BLUE, width=width)]
+    if scene.closed:
+        inks.append(Ink(ink.line([points[-1], points[0]]), edge=ink.GREEN, width=2 * width))
+    # A wrong step must show over the path that it is part of.
+    inks += clashes(scene)[:1]
     if side(scene) > NUMBERS_UP_TO:
         start = Ink(stamp(ink.SQUARE, points[:1], 0.45 * weight), WHITE, BLACK, 0.1 * weight)
         return [
@@ -134,11 +140,14 @@ def went(scene: Scene) -> list[Ink]:
     return [Ink(frames, WHITE + "90", BLUE, 0.06 * _weight(scene), dashed=True)]
 
 
-def clash(scene: Scene) -> list[Ink]:
-    points, weight = centres(scene.clash or ()), _weight(scene)
+def clashes(scene: Scene) -> list[Ink]:
+    """Rings round the pieces, joined by lines. They lie under the pieces and the counters."""
+    pairs, weight = scene.clashes or (), _weight(scene)
+    lines = ink.joined(ink.line(centres(pair)) for pair in pairs)
+    rings = stamp(ink.DISC, centres({square for pair in pairs for square in pair}), 0.92)
     return [
-        Ink(ink.line(points), edge=RED + "d0", width=0.11 * weight),
-        Ink(stamp(ink.DISC, points, 0.92), edge=RED, width=0.07 * weight),
+        Ink(lines, edge=RED, width=(0.07 if scene.counters else 0.11) * weight),
+        Ink(rings, WHITE + "c0", RED, 0.07 * weight),
     ]
 
 
@@ -159,21 +168,29 @@ def wrong(scene: Scene) -> list[Ink]:
 
 
 def heat(scene: Scene) -> list[Ink]:
-    counts = scene.heat or {}
-    top = max(counts.values(), default=0) or 1
+    """A square that is in no placement gets a cross and no colour, so that none looks like few."""
+    counts = {square: count for square, count in (scene.heat or {}).items() if count}
+    top = max(counts.values(), default=1)
+    unit = 1000 ** thousands_left_out(top)
     shade = {square: count * (len(SHADES) - 1) // top for square, count in counts.items()}
-    inks = []
+    unused = centres((scene.heat or {}).keys() - counts.keys())
+    inks = [
+        Ink(stamp(ink.SQUARE, unused, 0.97), WHITE),
+        Ink(stamp(ink.CROSS, unused, 0.3), edge=GREY, width=0.05),
+    ]
     for level in set(shade.values()):
         squares = [square for square in shade if shade[square] == level]
         inks.append(Ink(stamp(ink.SQUARE, centres(squares), 0.97), SHADES[level]))
-        if side(scene) <= 12:
-            labels = _numbers({s: short(counts[s]) for s in squares}, 0.38 if top < 1000 else 0.25)
-            inks.append(Ink(labels, WHITE if level > 8 else BLACK))
+        if side(scene) <= HEAT_NUMBERS_UP_TO:
+            labels = {s: (2 * counts[s] + unit) // (2 * unit) or "<1" for s in squares}
+            size = 0.38 if top // unit < 1000 else 0.25
+            inks.append(Ink(_numbers(labels, size), WHITE if level > 7 else BLACK))
     return inks
 
 
-def short(count: int) -> str:
-    return str(count) if count < 100_000 else f"{Decimal(count):.1e}".replace("+", "")
+def thousands_left_out(top: int) -> int:
+    """A heat map's numbers share one unit, in which the largest has five digits at most."""
+    return max(0, len(str(top)) - 3) // 3
 
 
 def groups(scene: Scene) -> list[Ink]:
@@ -205,6 +222,6 @@ def starts(scene: Scene) -> list[Ink]:
 
 # From the bottom up. Each function has the name of its field in Scene.
 LAYERS: list[Callable[[Scene], list[Ink]]] = [
-    heat, groups, came, went, counters, attacked, tried, starts, missing, pieces, marks, path,
-    numbers, wrong, clash,
+    heat, groups, came, went, clashes, counters, attacked, tried, starts, missing, pieces, marks,
+    path, numbers, wrong,
 ]  # fmt: skip

@@ -8,6 +8,7 @@ from typing import Any
 from matplotlib.path import Path
 
 from chesslab.core.board import Board, file_name
+from chesslab.core.errors import roughly
 from chesslab.core.scene import Scene
 from chesslab.drawing import ink, layers
 from chesslab.drawing.canvas import Sheet
@@ -101,7 +102,7 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
         ("knight", "path", [_HERE]),
         ("just taken", "came", [_HERE]),
         ("just freed", "went", [_HERE]),
-        ("attack" if scene.path is None else "no knight's move", "clash", (_HERE, _HERE)),
+        ("attack" if scene.path is None else "no knight's move", "clashes", [(_HERE, _HERE)]),
         ("missing", "missing", [_HERE]),
         ("wrong", "wrong", [_HERE]),
         ("room for one piece", "groups", [[(0, -0.3), (0, 0.3)]]),
@@ -112,10 +113,23 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
     if scene.starts and None in scene.starts.values():
         yield "not known", "starts", {_HERE: None}
     if scene.heat:
-        yield "in no placement", "heat", 0
-        yield f"in {layers.short(max(scene.heat.values()) or 1)}", "heat", -1
+        yield from _heat_entries(scene, [count for count in scene.heat.values() if count])
+    if scene.closed:
+        yield "the move that closes it", "closed", None
     if scene.board.blocked:
         yield "blocked", "blocked", None
+
+
+def _heat_entries(scene: Scene, counts: list[int]) -> Iterator[Entry]:
+    if len(counts) < len(scene.heat or ()):
+        yield "in no placement", "heat", {_HERE: 0}
+    for count in sorted({min(counts), max(counts)}) if counts else ():
+        words = f"in {count:,}" if count < 10**12 else f"in about {roughly(count)}"
+        yield words, "shade", count * (len(layers.SHADES) - 1) // max(counts)
+    power = layers.thousands_left_out(max(counts, default=0))
+    if power and layers.side(scene) <= layers.HEAT_NUMBERS_UP_TO:
+        unit = {1: "thousands", 2: "millions"}.get(power, f"units of 10^{3 * power}")
+        yield f"numbers are in {unit}", "note", None
 
 
 def _legend(scene: Scene, entries: list[Entry], corner: ink.Point, unit: float) -> list[Ink]:
@@ -136,8 +150,12 @@ def _legend(scene: Scene, entries: list[Entry], corner: ink.Point, unit: float) 
 def _sample(scene: Scene, field: str, value: Any) -> list[Ink]:
     """One mark as the board shows it, drawn by the same layer."""
     tile: Path = stamp(ink.SQUARE, [_HERE])
-    if field in ("heat", "blocked"):
-        return _holes([_HERE]) if field == "blocked" else [Ink(tile, layers.SHADES[value])]
+    if field in ("note", "blocked"):
+        return _holes([_HERE]) if field == "blocked" else []
+    if field == "shade":
+        return [Ink(tile, layers.SHADES[value])]
+    if field == "closed":
+        return [Ink(ink.line([(-0.4, 0), (0.4, 0)]), edge=ink.GREEN, width=0.2)]
     if field == "path" and len(value) == 2:
         return [Ink(stamp(ink.SQUARE, [_HERE], 0.6), ink.WHITE, BLACK, 0.07)]
     is_fine = layers.side(scene) > layers.GLYPHS_UP_TO

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cached_property
 
 from chesslab.core.board import Square, colour
+from chesslab.core.lazy import lazy
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import KING, Piece
 from chesslab.fast.lines import pair_off
@@ -21,7 +21,7 @@ class Groups:
             for bit in group:
                 self.by_offset[bit - group[0]] |= 1 << bit
 
-    @cached_property
+    @lazy
     def masks(self) -> list[int]:
         return [sum(1 << bit for bit in group) for group in self.members]
 

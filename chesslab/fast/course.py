@@ -4,9 +4,9 @@ Thanks to the margin a move is one addition, or one shift of a set of bits, and 
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from chesslab.core.board import Board, Square, colour
+from chesslab.core.lazy import lazy
 from chesslab.core.pieces import KNIGHT, Move, reaches
 
 
@@ -32,11 +32,11 @@ class Course:
             digits[cell] = ord("1")
         return int(digits[::-1], 2)
 
-    @cached_property
+    @lazy
     def light(self) -> int:
         return self.mask(self.cell(square) for square in self.board.squares if not colour(square))
 
-    @cached_property
+    @lazy
     def neighbours(self) -> dict[int, list[int]]:
         """Where the knight can go from each square, in the order of the moves."""
         cells = set(self.cells)

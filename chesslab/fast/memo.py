@@ -8,15 +8,17 @@ two parts of the board.
 from collections import defaultdict
 from math import comb, prod
 
-from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.errors import GaveUp
+from chesslab.core.limits import Budget
+from chesslab.core.process import deep_recursion
 from chesslab.fast.puzzle import Puzzle, bits, first_bit
 
 
 class Memo:
     """Remembers every set of free squares, so that later questions cost next to nothing."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
+    def __init__(self, puzzle: Puzzle, is_shared: bool = True) -> None:
+        self.puzzle, self.is_shared = puzzle, is_shared
         self.width = puzzle.size + 1
         self.known = {0: 1}
         self.spared: dict[int, int] = {}  # a square's bit -> what a piece there leaves free
@@ -41,8 +43,14 @@ class Memo:
             return total
 
         if free not in known:
-            with deep_recursion():
-                ways(free)
+            try:
+                with deep_recursion(free.bit_count()):
+                    ways(free)
+            except GaveUp:
+                if not self.is_shared:  # Kept, it would fail the next question too.
+                    known.clear()
+                    known[0], self.held = 1, 0
+                raise
         return known[free]
 
     def count(self, free: int, k: int, budget: Budget) -> int:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection
 
-from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.limits import Budget
+from chesslab.core.process import deep_recursion
 from chesslab.fast.course import Course
 
 CUTS = ("stranded", "ends", "split", "memo")
@@ -67,7 +68,7 @@ def pruned_tour(
         path.pop()
         return False
 
-    with deep_recursion():
+    with deep_recursion(len(course.cells)):
         visit(course.start, course.mask(course.cells) ^ 1 << course.start)
     return path
 
@@ -91,5 +92,5 @@ def count_from(course: Course, known: dict[tuple[int, int], int], budget: Budget
         budget.hold(len(known) * (200 + course.length // 7))
         return total
 
-    with deep_recursion():
+    with deep_recursion(len(course.cells)):
         return int(ways(course.start, course.mask(course.cells) ^ 1 << course.start))

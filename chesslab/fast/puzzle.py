@@ -1,13 +1,13 @@
 """A placement question in bits: square (row, col) is bit row * cols + col of one integer."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chesslab.core.board import Board, Square, colour
+from chesslab.core.lazy import lazy
 from chesslab.core.pieces import Piece
 
 
@@ -59,7 +59,7 @@ class Puzzle:
             )
         return (self._stencils[col] >> ((rows - row) * cols)) & self.open
 
-    @cached_property
+    @lazy
     def moves(self) -> set[Square]:
         """Every offset that the piece attacks and that fits on the board."""
         rows, cols = self.board.rows, self.board.cols
@@ -67,23 +67,23 @@ class Puzzle:
         rides = [(down * n, across * n) for down, across in self.piece.rides for n in times]
         return {(r, c) for r, c in (*self.piece.leaps, *rides) if abs(r) < rows and abs(c) < cols}
 
-    @cached_property
+    @lazy
     def light(self) -> int:
         return self.mask(square for square in self.board.squares if colour(square) == 0)
 
-    @cached_property
+    @lazy
     def parts(self) -> list[int]:
         """Sets of squares that never attack one another, and so can be counted apart."""
         if any(map(colour, self.moves)):
             return [self.open]
         return [self.light, self.open & ~self.light]
 
-    @cached_property
+    @lazy
     def reach(self) -> int:
         """How many rows down a piece can attack."""
         return max((down for down, _ in self.moves), default=0)
 
-    @cached_property
+    @lazy
     def window(self) -> int:
         """How many squares ahead a piece can matter, reading along the short side."""
         return self.reach * min(self.board.rows, self.board.cols)

@@ -3,8 +3,7 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import Decimal
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, overload
 
@@ -12,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesslab.core.board import Square
-from chesslab.core.errors import GaveUp, InputError, brief, is_integer, one_of, plural
+from chesslab.core.errors import GaveUp, InputError, brief, is_integer, one_of, plural, roughly
+from chesslab.core.lazy import lazy
 from chesslab.core.limits import Budget, as_seconds
-from chesslab.core.pieces import QUEEN, ROOK
+from chesslab.core.pieces import QUEEN, ROOK, STANDARD
+from chesslab.core.process import is_told_to_stop
 from chesslab.core.results import Placement, turns
 from chesslab.core.showable import Showable
 from chesslab.fast import counting
@@ -27,7 +28,21 @@ from chesslab.solve import plainly
 from chesslab.solve.question import Question
 
 METHODS = ("auto", "counters", "marks")
-_shared_memo = lru_cache(maxsize=5)(Memo)  # for small boards, where one memo serves every k
+_SHARED_MEMO_LIMIT = 40_000_000  # bytes
+_memos = lru_cache(maxsize=5)(Memo)
+
+
+def _has_small_memo(puzzle: Puzzle) -> bool:
+    """The memo doubles with each square ahead that a piece can matter to, unless it rides."""
+    is_near_sighted = puzzle.piece in STANDARD.values() or puzzle.window <= 16 * len(puzzle.parts)
+    return puzzle.size <= 64 and puzzle.board.cols <= 8 and is_near_sighted
+
+
+def _shared_memo(puzzle: Puzzle) -> Memo:
+    """On a small board one memo serves every k, so that a slider answers at once."""
+    if _memos(puzzle).held > _SHARED_MEMO_LIMIT:
+        _memos.cache_clear()
+    return _memos(puzzle)
 
 
 class Placements(Showable):
@@ -42,10 +57,10 @@ class Placements(Showable):
         self._seconds = as_seconds(time_limit)
         with self._budget() as budget:
             self.k = question.read_k(k, budget)
-        self._is_small = self._puzzle.size <= 64 and self.board.cols <= 8
+        self._is_small = _has_small_memo(self._puzzle)
         self._left = self.k - len(question.fixed)
 
-    @cached_property
+    @lazy
     def total(self) -> int:
         """How many there are."""
         if self._method != "auto":
@@ -60,8 +75,10 @@ class Placements(Showable):
                 return counting.count(self._puzzle, self._free, self._left, budget)
         except GaveUp as error:
             stopped = error.with_traceback(None)  # The traceback would keep the tables alive.
+        if is_told_to_stop():
+            raise stopped
         guess, probes = estimate(self._puzzle, self._free, self._left, for_estimate)
-        verdict = f"about {Decimal(guess):.1e} placements" if guess else "none reached a placement"
+        verdict = f"about {roughly(guess)} placements" if guess else "none reached a placement"
         label = f"Estimate from {plural(probes, 'random probe')}, not a count"
         sentence = f"{label}: {verdict}." if probes else "There was no time for an estimate."
         stopped.args, stopped.estimate = (f"{stopped} {sentence}",), guess
@@ -137,10 +154,15 @@ class Placements(Showable):
             return first, hurried.total if len(first) > most else len(first)
         return first, None
 
+    def _within(self, seconds: float) -> "Placements":
+        """The same placements, with all that is known of them, under another time limit."""
+        self._seconds = seconds
+        return self
+
     def _budget(self) -> Budget:
         return Budget(self._seconds)
 
-    @cached_property
+    @lazy
     def _plain_counts(self) -> tuple[int, int]:
         found = 0
 
@@ -154,7 +176,7 @@ class Placements(Showable):
             plainly.search(self._question, self.k, method, report, budget)
         return found, budget.steps
 
-    @cached_property
+    @lazy
     def _memo(self) -> Memo | None:
         """A memo, unless counting afresh is quicker."""
         puzzle: Puzzle = self._puzzle
@@ -163,7 +185,7 @@ class Placements(Showable):
         n_queens = self.piece == QUEEN and self.k == self.board.rows
         if n_queens or self.piece == ROOK or counting.is_few(puzzle, self._free, self._left):
             return None
-        return Memo(puzzle)
+        return Memo(puzzle, is_shared=False)
 
     @property
     def _count(self) -> counting.Count:

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from chesslab.core.board import Board, Square
 from chesslab.core.errors import GaveUp, plural
-from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.limits import Budget
 from chesslab.core.pieces import Piece
+from chesslab.core.process import deep_recursion
 from chesslab.core.results import Placement
 from chesslab.solve.question import Question
 from chesslab.taught import counters, marks
@@ -28,7 +29,7 @@ def search(
     if len(down) > k:
         return
     passed = {square for square in question.board.squares if square <= after} - set(down)
-    with deep_recursion():
+    with deep_recursion(k):
         if method == "counters":
             board = counters.CounterBoard(question.piece, question.board, budget.step)
             for square in down:
@@ -85,18 +86,19 @@ def stream(question: Question, k: int, method: str, budget: Budget) -> Iterator[
 
 def maximum(question: Question, budget: Budget) -> tuple[int, Placement]:
     """The maximum by search, and the deepest board. If time runs out, the error holds that."""
-    best: list[Square] = []
+    budget.best = question.placement([])
 
     def count_step() -> None:
-        if len(board.pieces) > len(best):
-            best[:] = board.pieces
-            budget.where = f"with at most {plural(len(best), question.piece.name)} down at once"
+        if len(board.pieces) > len(budget.best):
+            budget.best = Placement(question.piece, question.board, tuple(board.pieces))
+            budget.where = (
+                f"with at most {plural(len(budget.best), question.piece.name)} down at once"
+            )
         budget.step()
 
     board = counters.CounterBoard(question.piece, question.board, count_step)
     try:
-        with deep_recursion():
-            return counters.deepest(board), question.placement(best)
+        with deep_recursion(question.ceiling):
+            return counters.deepest(board), budget.best
     except GaveUp as error:
-        error.partial = question.placement(best)
         raise error.with_traceback(None) from None

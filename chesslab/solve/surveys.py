@@ -48,8 +48,14 @@ def why_no_more(piece: Piece, board: Board, time_limit: float | None) -> Scene:
     return Scene(board, piece, pieces, groups=groups)
 
 
-def tour_starts(board: Board, time_limit: float | None) -> dict[Square, bool | None]:
+def tour_starts(
+    board: Board, time_limit: float | None, closed: bool = False
+) -> dict[Square, bool | None]:
     """Does a tour begin here? None where the time did not suffice to tell."""
+    if closed:  # A closed tour can begin on any of its squares.
+        return dict.fromkeys(
+            board.squares, knights_tour(board, closed=True, time_limit=time_limit).found
+        )
     is_roomy = min(board.rows, board.cols) >= 5 and not board.blocked
     if is_roomy and len(board.squares) > _TOO_MANY_STARTS:
         # On such a board only the colours rule a start out, so one square stands for its colour.
@@ -66,14 +72,14 @@ def tour_starts(board: Board, time_limit: float | None) -> dict[Square, bool | N
 
 
 def race(
-    board: Board, start: Any, entrants: Entrants, seconds: float | None
+    board: Board, start: Any, entrants: Entrants, seconds: float | None, closed: bool = False
 ) -> dict[str, tuple[int, str]]:
-    """Each entrant's visits, and how it ended: "tour", "no tour", "stuck" or "gave up"."""
+    """Each entrant's visits, and how it ended, such as "tour", "no tour", "stuck" or "gave up"."""
     results = {}
     for name, options in entrants.items():
         try:
-            tour = knights_tour(board, start, time_limit=seconds, **options)
-            results[name] = tour.visits, "tour" if tour else "no tour"
+            tour = knights_tour(board, start, closed=closed, time_limit=seconds, **options)
+            results[name] = tour.visits, "no " * (not tour) + "closed " * closed + "tour"
         except GaveUp as error:
             stuck = error.partial is not None
             results[name] = (error.partial.visits, "stuck") if stuck else (error._steps, "gave up")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import dropwhile, islice
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board
 from chesslab.core.errors import is_integer
+from chesslab.core.lazy import lazy
 from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, STANDARD, Piece, reaches
 from chesslab.tracing.readings import (
     COLUMNS,
@@ -72,7 +72,7 @@ class Candidate:
             yield first
             yield from changes
 
-    @cached_property
+    @lazy
     def tree(self) -> Tree:
         return self.sample if len(self.sample.times) <= _SAMPLE else Tree(self._changes())
 
@@ -113,7 +113,7 @@ class Candidate:
         nodes = [node for node in nodes if tree.is_built_on(node)][:300] or nodes[:300]
         return sum(not rules.clash(tree, node) for node in nodes) / len(nodes) if nodes else 1.0
 
-    @cached_property
+    @lazy
     def _guess(self) -> Rules:
         board, clues, tree = self._board(self.sample), self.clues, self.sample
         named = {clues.piece} if clues.piece else clues.mentioned
@@ -148,7 +148,7 @@ class Candidate:
             return max((BISHOP, KING, KNIGHT), key=lambda piece: self._fit(Rules(board, piece)))
         return QUEEN
 
-    @cached_property
+    @lazy
     def score(self) -> float:
         """A board keeps the rules, gains one piece at a time, and gets reasonably full."""
         tree, rules = self.sample, self._guess
@@ -165,7 +165,7 @@ class Candidate:
             score *= 0.3 + 0.7 * mark
         return score
 
-    @cached_property
+    @lazy
     def is_convincing(self) -> bool:
         """A list of small numbers may just as well be a subset or a permutation."""
         tree, rules, clues = self.sample, self._guess, self.clues
@@ -190,7 +190,7 @@ class Candidate:
         only_rises = min(shift.values(), default=0) >= 0
         return not rules.judge(tree)[0] or not (only_rises or kept >= {-1, 1})
 
-    @cached_property
+    @lazy
     def boards(self) -> list[frozenset[Any]]:
         """The first different boards that it shows."""
         boards = (frozenset(self.sample.squares(node)) for node in self.sample.nodes[:400])

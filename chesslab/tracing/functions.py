@@ -7,10 +7,12 @@ import sysconfig
 import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
+
+from chesslab.core.lazy import lazy
 
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
@@ -64,7 +66,7 @@ class Function:
         self.open_calls = 0
         self.is_recursive = False
 
-    @cached_property
+    @lazy
     def source(self) -> tuple[int, list[str]]:
         """The number of the first line, and the lines. Code made by `exec` has none."""
         try:

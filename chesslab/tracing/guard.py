@@ -3,24 +3,20 @@
 It needs no signals and no fork. It is no sandbox: it guards against mistakes, not against malice.
 """
 
-import builtins
-import ctypes
+import gc
 import io
-import sys
-import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any
+
+from chesslab.core import process
+from chesslab.core.errors import brief
 
 MAX_PRINTED = 20_000  # characters
-MAX_NEW_OBJECTS = 4_000_000  # about 300 MB of small lists
+MAX_NEW_MEMORY = 250_000_000  # bytes. One last doubling of that still leaves us under 1 GB.
 TOO_DEEP = "The calls went too deep: the recursion does not seem to end."
-
-
-class Stop(BaseException):
-    """Ends the call. It is no Exception, so a learner's `except Exception` lets it through."""
+TOO_LARGE = "It was filling the memory."
+STOPPED = "It was stopped."
 
 
 @dataclass
@@ -35,93 +31,81 @@ class Outcome:
 def run_guarded(
     call: Callable[[], Any],
     seconds: float,
-    namespace: dict[str, Any],
-    clock: Callable[[], int] = int,
+    namespace: dict[str, Any] | None,
+    doing: Callable[[], str] = lambda: "Running",
+    console: "Console | None" = None,
 ) -> Outcome:
-    """Make the call. `namespace` holds its globals, and `clock` dates what it prints."""
-    outcome, began = Outcome(), time.monotonic()
-    watchdog = _Watchdog(seconds, outcome)
-    with _contained(_Printout(outcome.printed, clock), namespace):
-        try:
-            try:
-                watchdog.start()
-                outcome.result = call()
-            finally:
-                watchdog.armed = False  # No call comes first: a Stop could land in it.
-                watchdog.dismiss()
-        except Stop as stop:
-            outcome.limit = outcome.limit or str(stop)
-        except RecursionError:
-            outcome.limit = TOO_DEEP
-        except (Exception, SystemExit) as error:
-            outcome.error = error
-    outcome.seconds = time.monotonic() - began
-    return outcome
+    """Make the call. `namespace` holds its globals, and `doing` says what to show as progress."""
+    console = console or Console()
+    guest, began, held = process.Guest(console, namespace), process.clock(), process.memory()
+    grown = 0
+
+    def reason_to_end() -> str | None:
+        nonlocal held, grown
+        before, held = held, process.memory()
+        grown += 0 if process.is_giving_way() else held - before
+        if process.is_told_to_stop():
+            return STOPPED
+        if grown > MAX_NEW_MEMORY:
+            return TOO_LARGE
+        is_late = process.clock() - began > seconds
+        return f"It was still running after {seconds:.3g} s." if is_late else None
+
+    guest.run(call, reason_to_end, lambda: f"{doing()}, for {process.clock() - began:.0f} s.")
+    limit = guest.reason or (TOO_DEEP if type(guest.error) is RecursionError else None)
+    result, error = (None, None) if limit else (guest.result, guest.error)
+    guest.result = guest.error = None
+    if limit == TOO_LARGE:
+        gc.collect()  # An inner function refers to itself, and so keeps its lists alive.
+    return Outcome(result, error, limit, process.clock() - began, console.printed)
 
 
 def drained(result: Any) -> Any:
     """Run a generator to its end."""
-    # Not list(result): the watchdog can break into a loop in Python, but not into one in C.
+    # Not list(result): a loop in Python can be broken into, but one in C cannot.
     return [item for item in result] if isinstance(result, Iterator) else result  # noqa: C416
 
 
-class _Watchdog(threading.Thread):
-    """Raises Stop in the calling thread, again and again in case a bare `except` swallows it."""
-
-    def __init__(self, seconds: float, outcome: Outcome) -> None:
-        super().__init__(daemon=True)
-        self.seconds, self.outcome = seconds, outcome
-        self.watched = ctypes.c_ulong(threading.get_ident())
-        self.armed = True
-        self.dismissed = threading.Event()
-
-    def run(self) -> None:
-        deadline = time.monotonic() + self.seconds
-        most_objects = sys.getallocatedblocks() + MAX_NEW_OBJECTS
-        while not self.dismissed.wait(0.001 if self.outcome.limit else 0.03) and self.armed:
-            if time.monotonic() > deadline:
-                self.outcome.limit = f"It was still running after {self.seconds:.3g} s."
-            elif sys.getallocatedblocks() > most_objects:
-                self.outcome.limit = "It was filling the memory."
-            if self.outcome.limit and self.armed:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(self.watched, ctypes.py_object(Stop))
-
-    def dismiss(self) -> None:
-        self.dismissed.set()
-        self.join()
+def is_inert(value: Any, depth: int = 20) -> bool:
+    """Is it made of built-in values only? Comparing or printing those runs no one's code."""
+    kind = type(value)
+    if kind is int:
+        return bool(value.bit_length() < 10_000)  # Python refuses to print a much longer one.
+    if kind in (list, tuple, set, frozenset, dict):
+        parts = [*value, *value.values()] if kind is dict else value
+        return depth > 0 and all(is_inert(part, depth - 1) for part in parts)
+    return value is None or value is ... or kind in (bool, float, str, bytes)
 
 
-class _Printout(io.StringIO):
-    def __init__(self, printed: list[tuple[int, str]], clock: Callable[[], int]) -> None:
-        super().__init__()
-        self.printed, self.clock, self.room = printed, clock, MAX_PRINTED
+def shown(value: Any, show: Callable[[Any], str] = brief) -> str:
+    """A learner's value in a few words. Its own `__repr__` may crash or never end."""
+    outcome = run_guarded(lambda: str.__str__(show(value)), 1, {})
+    return outcome.result or f"<{type(value).__name__} that cannot be printed>"
+
+
+def describe_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {shown(error, lambda e: f'{e} ')[:300]}".rstrip(": ")
+
+
+class Console(io.TextIOBase):
+    """What a function has in place of a terminal. `clock` dates what it prints."""
+
+    encoding = "utf-8"
+
+    def __init__(self, clock: Callable[[], int] = int) -> None:
+        self.printed: list[tuple[int, str]] = []
+        self.clock, self.room = clock, MAX_PRINTED
 
     def write(self, text: str) -> int:
+        text = str.__str__(text)
         if self.room > 0 and text:
             rest = "\n[further output is not kept]" if len(text) >= self.room else ""
             self.printed.append((self.clock(), text[: self.room] + rest))
             self.room -= len(text)
         return len(text)
 
+    def readline(self, _size: int = -1) -> str:  # type: ignore[override]
+        return ""
 
-def _no_input(*_: object) -> NoReturn:
-    raise EOFError("input() cannot be answered here. Take the value as an argument.")
-
-
-@contextmanager
-def _contained(printout: _Printout, namespace: dict[str, Any]) -> Iterator[None]:
-    # In a notebook, exit() would shut the kernel down.
-    exits = {
-        name: namespace[name]
-        for name in ("exit", "quit")
-        if type(namespace.get(name)).__name__.endswith("ExitAutocall")
-    }
-    with redirect_stdout(printout), redirect_stderr(printout), ExitStack() as afterwards:
-        afterwards.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-        afterwards.callback(setattr, builtins, "input", builtins.input)
-        afterwards.callback(namespace.update, exits)
-        afterwards.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
-        builtins.input = _no_input
-        sys.unraisablehook = id  # A Stop can land in a generator that is being cleared away.
-        namespace.update(dict.fromkeys(exits, sys.exit))
-        yield
+    def close(self) -> None:
+        """The built-in exit() closes stdin. What is printed after that still counts."""

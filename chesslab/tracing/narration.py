@@ -29,7 +29,7 @@ def narrate(search: Search, time: int) -> str:
 def _ending(search: Search) -> str:
     if search.method:
         return f"The search is over, with {plural(len(search.solutions), 'solution')} found."
-    return f"The function is done, and gives {brief(search.recording.outcome.result)}."
+    return f"The function is done, and gives {search.result}."
 
 
 def _line(search: Search, time: int) -> str:

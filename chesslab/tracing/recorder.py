@@ -3,13 +3,15 @@
 import sys
 from array import array
 from collections.abc import Callable
+from copy import copy
 from types import CodeType, FrameType
 from typing import Any
 
+from chesslab.core import process
 from chesslab.core.board import MAX_SIDE
-from chesslab.core.errors import brief
+from chesslab.core.errors import brief, plural
 from chesslab.tracing.functions import Effect, Function, is_learners, namespace_of
-from chesslab.tracing.guard import TOO_DEEP, Stop, drained, run_guarded
+from chesslab.tracing.guard import TOO_DEEP, Console, Outcome, drained, run_guarded
 from chesslab.tracing.watchlist import SCALARS, Bindings, Watchlist
 
 MAX_LINES = 5_000_000
@@ -43,38 +45,48 @@ class Recording:
         self.functions: list[Function] = []
         self._namespace, self._only = namespace_of(function), only
         self._raised: tuple[BaseException | None, int] = (None, 0)
-        self._cut: str | None = None
+        self._call, self._seconds, self._max_lines = call, seconds, max_lines
+        self._console = Console(lambda: len(self.events) - 1)
+        self.outcome = Outcome(limit="It is still being recorded.", printed=self._console.printed)
 
-        tracer, before = self._tracer(max_lines), sys.gettrace()
+    def record(self) -> None:
+        tracer = self._tracer(self._max_lines)
 
         def traced() -> Any:
-            sys.settrace(tracer)
-            result = drained(call())
-            if sys.gettrace() is not tracer:  # The function swallowed the Stop, and went on.
-                raise Stop(self._cut or "The function switched the recorder off.")
+            process.set_trace(tracer)
+            result = drained(self._call())
+            if sys.gettrace() is not tracer:
+                process.stop_guest("The function switched the recorder off.")
             return result
 
-        def untraced_again() -> Any:
-            try:
-                return traced()
-            finally:
-                sys.settrace(before)
-
         self.outcome = run_guarded(
-            untraced_again, seconds, self._namespace, lambda: len(self.events) - 1
+            traced,
+            self._seconds,
+            None if self._only else self._namespace,
+            lambda: f"Recording: {plural(len(self), 'line')} so far",
+            self._console,
         )
-        self.outcome.limit = self._cut or self.outcome.limit
-        if self.outcome.error or self.outcome.limit:
-            error, when = self._raised
-            if error is not None and (
-                error is self.outcome.error or not isinstance(error, Exception)
-            ):
-                del self.events[when:]  # End on the line at fault, not on the way out from it.
+        error, when = self._raised
+        if error is not None and (error is self.outcome.error or isinstance(error, process.Stop)):
+            del self.events[when:]  # End on the line at fault, not on the way out from it.
         self._raised = (None, 0)
-        # The watchdog can strike between two appends. Drop the half-made entry.
+        self._drop_half_made_entries()
+
+    def so_far(self) -> "Recording":
+        """A copy that stays as it is, while the recording goes on in another thread."""
+        part = copy(self)
+        for name in ("events", "returned", "caller", "began", "ended", "function", "arguments"):
+            setattr(part, name, getattr(self, name)[:])
+        part.watchlist = copy(self.watchlist)
+        part.watchlist.live = [each.so_far() for each in self.watchlist.live]
+        part._drop_half_made_entries()
+        return part
+
+    def _drop_half_made_entries(self) -> None:
+        """A Stop can land between two appends."""
         for column in (self.caller, self.began, self.ended, self.function, self.arguments):
             del column[len(self.returned) :]
-        for variable in watchlist.live:
+        for variable in self.watchlist.live:
             del variable.times[len(variable.changes) :]
 
     def __len__(self) -> int:
@@ -110,9 +122,14 @@ class Recording:
         effects: dict[int, Effect] = {}
         pending: Effect | None = None
 
-        def stop(reason: str) -> None:
-            self._cut = reason
-            raise Stop(reason)
+        next_look = 0
+
+        def look_up() -> None:
+            nonlocal next_look
+            if len(events) > max_lines:
+                process.stop_guest(f"It reached the limit of {max_lines:,} recorded lines.")
+            process.give_way()
+            next_look = min(len(events) + 1_000, max_lines)
 
         def on_call(frame: FrameType, _event: str, _value: Any) -> Any:
             nonlocal here, effects, pending, deepest
@@ -124,7 +141,7 @@ class Recording:
             if len(stack) > deepest:
                 deepest = len(stack)
                 if _is_nearly_too_deep():
-                    stop(TOO_DEEP)
+                    process.stop_guest(TOO_DEEP)
             if paused and frame in paused:
                 call, undo = paused.pop(frame)
                 events.append(call << _LINE_BITS | frame.f_lineno)
@@ -168,8 +185,8 @@ class Recording:
                 _, function, _, undo = stack[-1]
                 watchlist.after_line(function, frame, pending, undo, len(events) - 1)
             if event == "line":
-                if len(events) > max_lines:
-                    stop(f"It reached the limit of {max_lines:,} recorded lines.")
+                if len(events) > next_look:
+                    look_up()
                 line = frame.f_lineno
                 events.append(here | line)
                 pending = effects.get(line)

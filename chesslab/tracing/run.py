@@ -1,13 +1,14 @@
 """A recorded search, as a sequence of steps."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from os import PathLike
 from typing import Any, overload
 
-from chesslab.core.errors import brief, plural
+from chesslab.core.errors import plural
+from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
 from chesslab.tracing.candidates import Candidate
+from chesslab.tracing.guard import shown
 from chesslab.tracing.readings import Mark
 from chesslab.tracing.recorder import Recording
 from chesslab.tracing.rules import Rules
@@ -58,7 +59,7 @@ class Run(Sequence[Step], Showable):
             return Step(self._search, times)
         return [Step(self._search, time) for time in times]
 
-    @cached_property
+    @lazy
     def trouble(self) -> list[Trouble]:
         """The first step with each kind of trouble, earliest first."""
         search, chosen = self._search, self._chosen
@@ -72,7 +73,7 @@ class Run(Sequence[Step], Showable):
             found.append(forgotten_undo(search.recording, search.tree, search.rules))
         return sorted(filter(None, found), key=lambda trouble: trouble.time)
 
-    @cached_property
+    @lazy
     def _rivals(self) -> list[Candidate]:
         """Other variables that look as much like the board, but show something else."""
         chosen = self._chosen
@@ -104,7 +105,7 @@ class Run(Sequence[Step], Showable):
         save_movie(self[start:stop], path, fps)
 
     def __repr__(self) -> str:
-        stopped = f". {self.stopped}" if self.stopped else f", result {brief(self.result)}"
+        stopped = f". {self.stopped}" if self.stopped else f", result {shown(self.result)}"
         return f"<run of {plural(len(self), 'step')}{stopped}>"
 
 

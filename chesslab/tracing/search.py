@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from chesslab.core.board import Square
-from chesslab.core.errors import brief
+from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.solve.plainly import attack_counters
+from chesslab.tracing.guard import describe_error, shown
 from chesslab.tracing.recorder import Recording
 from chesslab.tracing.rules import Rules
 from chesslab.tracing.tree import NEVER, Tree
@@ -24,13 +24,17 @@ class Search:
         self.clashes, self.solutions = rules.judge(tree) if rules else ([], [])
         self.end = len(recording) - 1
 
-    @cached_property
+    @lazy
     def stopped(self) -> str | None:
         outcome = self.recording.outcome
         if outcome.error is None:
             return outcome.limit
         _, line = self.recording.where(self.end)
         return f"{describe_error(outcome.error)}{f' (line {line})' if line else ''}"
+
+    @lazy
+    def result(self) -> str:
+        return shown(self.recording.outcome.result)
 
     def node_at(self, time: int) -> int:
         return self.tree.nodes[self.tree.move_at(time)]
@@ -62,7 +66,9 @@ class Search:
             if self.method
             else next(filter(None, (rules.clash(self.tree, n) for n in path[::-1])), None)
         )
-        scene = Scene(rules.board, rules.piece, came=came, went=went, clash=clash)
+        scene = Scene(
+            rules.board, rules.piece, came=came, went=went, clashes=[clash] if clash else None
+        )
         numbers = {self.tree.mark[n][0]: self.tree.mark[n][1] for n in path}
         known = {square: number for square, number in numbers.items() if number is not None}
         if rules.is_tour:
@@ -93,11 +99,3 @@ class Search:
         tree = self.tree
         index = bisect_right(self.solutions, tree.move_at(time), key=tree.born.__getitem__)
         return tree.times[tree.born[self.solutions[index]]] if index < len(self.solutions) else None
-
-
-def describe_error(error: BaseException) -> str:
-    try:
-        message = str(error)[:300]
-    except Exception:
-        message = brief(error.args)
-    return f"{type(error).__name__}: {message}".removesuffix(": ")

@@ -1,8 +1,7 @@
 """One moment of a recorded search: the board, the line, the stack, and the way to other moments."""
 
-from functools import cached_property
-
 from chesslab.core.board import Square
+from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
 from chesslab.tracing.narration import narrate
 from chesslab.tracing.search import Search
@@ -17,7 +16,7 @@ class Step(Showable):
         self._node = search.tree.nodes[self._move]
         self._call, self.line = search.recording.where(time)
 
-    @cached_property
+    @lazy
     def squares(self) -> tuple[Square, ...]:
         """The occupied squares, in the order in which they were taken."""
         return self._search.tree.squares(self._node) if self._search.rules else ()

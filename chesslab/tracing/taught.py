@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from chesslab.core.board import Square
 from chesslab.core.errors import InputError, one_of
-from chesslab.core.limits import Budget, deep_recursion
+from chesslab.core.limits import Budget
 from chesslab.core.pieces import KNIGHT
+from chesslab.core.process import deep_recursion
 from chesslab.solve import plainly
 from chesslab.solve.placing import count_placements, max_pieces, placements
 from chesslab.solve.question import Question
@@ -50,13 +50,15 @@ def read_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> d
     return call | {"method": methods[0] if method == "auto" else method}
 
 
-def trace_taught(function: Any, call: dict[str, Any], seconds: float, max_lines: int) -> Run:
-    def record(search: Callable[[], Any], traced: Any, *names: str) -> Recording:
-        with deep_recursion():
-            return Recording(search, traced, Watchlist(names), seconds, max_lines, traced.__code__)
+Plan = tuple[Recording, Callable[[Recording], Run]]  # what to record, and how to make a run of it
+
+
+def plan_taught(function: Any, call: dict[str, Any], seconds: float, max_lines: int) -> Plan:
+    def recording(search: Callable[[], Any], traced: Any, *names: str) -> Recording:
+        return Recording(search, traced, Watchlist(names), seconds, max_lines, traced.__code__)
 
     if function is knights_tour:
-        return _tour(call, record)
+        return _tour(call, recording)
     question = Question(call["piece"], call["board"], call.get("fixed"))
     rules = Rules(question.board, question.piece)
     with Budget(None) as budget:
@@ -70,29 +72,37 @@ def trace_taught(function: Any, call: dict[str, Any], seconds: float, max_lines:
             plainly.search(question, k, call["method"], lambda _: found.append(None), budget)
         return len(found) if function is count_placements else placements(**call)
 
+    def read(made: Recording) -> Run:
+        if call["method"] == "marks":
+            return _run(made, _signed_mark, replace(rules, goal=k), "marks")
+        goal = made.outcome.result if function is max_pieces else k
+        return _run(made, lambda _, square: [(square, None)], replace(rules, goal=goal), "counters")
+
     if call["method"] == "marks":
-        recording = record(search, marks.place, "board.marks")
-        return _run(recording, _signed_mark, replace(rules, goal=k), "marks")
+        return recording(search, marks.place, "board.marks"), read
     traced = counters.deepest if function is max_pieces else counters.place
-    recording = record(search, traced, "board.pieces", "board.tried")
-    goal = recording.outcome.result if function is max_pieces else k
-    return _run(
-        recording, lambda _, square: [(square, None)], replace(rules, goal=goal), "counters"
-    )
+    return recording(search, traced, "board.pieces", "board.tried"), read
 
 
-def _tour(call: dict[str, Any], record: Callable[..., Recording]) -> Run:
+def _tour(call: dict[str, Any], recording: Callable[..., Recording]) -> Plan:
     closed = call.get("closed", False)
     course = read_course(call["board"], call.get("start"), closed, call.get("moves"))
     ends = {course.square(cell) for cell in course.cells if course.may_end_at(cell)}
     board = tour.TourBoard(course.board, course.moves, ends, [].clear)  # no step needs counting
-    search = partial(tour.visit, board, *course.square(course.start), 1)
     rules = Rules(course.board, KNIGHT, True, len(course.cells), closed)
-    run = _run(record(search, tour.visit, "board.grid"), _move_numbers, rules, "tour")
-    if not run.stopped:
-        path = [course.cell(square) for square in run[-1].squares]
-        run.result = as_tour(course, path, len(run._search.tree) - 1)
-    return run
+
+    def search() -> bool:
+        with deep_recursion(len(course.cells)):
+            return tour.visit(board, *course.square(course.start), 1)
+
+    def read(made: Recording) -> Run:
+        run = _run(made, _move_numbers, rules, "tour")
+        if not run.stopped:
+            path = [course.cell(square) for square in run[-1].squares]
+            run.result = as_tour(course, path, len(run._search.tree) - 1)
+        return run
+
+    return recording(search, tour.visit, "board.grid"), read
 
 
 def _signed_mark(square: Square, mark: int) -> list[Mark]:

@@ -11,7 +11,7 @@ from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.tracing.candidates import Clues, candidates
 from chesslab.tracing.recorder import MAX_LINES, Recording
 from chesslab.tracing.run import Run
-from chesslab.tracing.taught import METHODS, is_taught, read_call, trace_taught
+from chesslab.tracing.taught import METHODS, Plan, is_taught, plan_taught, read_call
 from chesslab.tracing.watchlist import Watchlist
 
 
@@ -32,15 +32,35 @@ def trace(
     makes a board of the variables that it names. `piece` and `size` say how to draw and judge it.
     For `placements`, `count_placements`, `max_pieces` and `knights_tour`, the taught search runs.
     """
+    recording, read = plan(function, args, kwargs, board, piece, size, time_limit, max_lines)
+    recording.record()
+    return read(recording)
+
+
+def plan(
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    board: Any = None,
+    piece: PieceLike | None = None,
+    size: BoardLike | None = None,
+    time_limit: float | None = TIME_LIMIT,
+    max_lines: int = MAX_LINES,
+) -> Plan:
     require_function(function)
     seconds, max_lines = as_seconds(time_limit), whole_number(max_lines, "max_lines", 1, 10**8)
     if is_taught(function):
         settings = {"board": size if board is None else board, "piece": piece}
         kwargs |= {name: value for name, value in settings.items() if value is not None}
         call = read_call(function, args, kwargs)
-        run = trace_taught(function, call, seconds, max_lines)
-        run._taught_call = function, call
-        return run
+        recording, read = plan_taught(function, call, seconds, max_lines)
+
+        def read_taught(made: Recording) -> Run:
+            run = read(made)
+            run._taught_call = function, call
+            return run
+
+        return recording, read_taught
     if str(getattr(function, "__module__", "")).startswith("chesslab.solve"):
         taught = ", ".join(each.__name__ for each in METHODS)
         raise InputError(
@@ -53,11 +73,15 @@ def trace(
     recording = Recording(
         partial(function, *args, **kwargs), function, watchlist, seconds, max_lines
     )
+    return recording, partial(_read, [*args, *kwargs.values()], given, board)
 
+
+def _read(arguments: list[Any], given: Any, board: Any, recording: Recording) -> Run:
+    watchlist = recording.watchlist
     source = "\n".join(
         line for each in recording.functions for line in (each.code.co_qualname, *each.source[1])
     )
-    clues = Clues.of([*args, *kwargs.values()], source, *given)
+    clues = Clues.of(arguments, source, *given)
     choices = candidates(watchlist.live, clues, len(recording))
     if board is None:
         return Run(recording, choices, next((c for c in choices if c.is_convincing), None))

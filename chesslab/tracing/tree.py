@@ -3,9 +3,9 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from chesslab.core.board import Square
+from chesslab.core.lazy import lazy
 from chesslab.tracing.readings import Mark
 
 NEVER = 2**32 - 1
@@ -82,7 +82,7 @@ class Tree:
             yield child
             child += self.size[child]
 
-    @cached_property
+    @lazy
     def size(self) -> list[int]:
         """How many nodes each subtree has."""
         size = [1] * len(self)
@@ -90,6 +90,6 @@ class Tree:
             size[self.parent[node]] += size[node]
         return size
 
-    @cached_property
+    @lazy
     def height(self) -> int:
         return max(self.depth)

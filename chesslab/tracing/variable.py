@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable
+from copy import copy
 from enum import Enum
 from itertools import compress, count
 from operator import ne
@@ -12,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from chesslab.core.board import MAX_SIDE, is_pair
-from chesslab.tracing.guard import Stop
+from chesslab.core.process import stop_guest
 
 CONTAINERS = (list, tuple, set, frozenset, dict, deque, bytearray, np.ndarray)
 MAX_CHANGES = 700_000
+TOO_MANY_CHANGES = f"It reached the limit of {MAX_CHANGES:,} changes of one variable."
 GONE: Any = ...  # in the log: this key has been removed
 _SCALARS = (int, str, float, type(None), Enum, np.generic)
 _LONGEST_ROW = MAX_SIDE + 4  # Some programs put a margin round the board.
@@ -51,6 +53,12 @@ class Variable:
         elif held is written and index in (range(len(value)) if type(value) is list else value):
             self._log(now, ((index, _frozen(value[index])),))
 
+    def so_far(self) -> "Variable":
+        part = copy(self)
+        part.changes, part.times = self.changes[:], self.times[:]
+        part.distinct, part._keyframes = self.distinct.copy(), [{}]
+        return part
+
     def at(self, time: int) -> dict[Any, Any]:
         """The items at some time, by index or key."""
         keyframe, rest = divmod(bisect_right(self.times, time), _CHANGES_PER_KEYFRAME)
@@ -66,7 +74,7 @@ class Variable:
 
     def _log(self, now: int, change: Change) -> None:
         if len(self.times) == MAX_CHANGES:
-            raise Stop(f"It reached the limit of {MAX_CHANGES:,} changes of one variable.")
+            stop_guest(TOO_MANY_CHANGES)
         self.times.append(now)
         self.changes.append(self.distinct.setdefault(change, change))
 

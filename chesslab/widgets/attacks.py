@@ -3,19 +3,11 @@
 from chesslab.core.board import Board, BoardLike, Square, as_squares
 from chesslab.core.diagrams import describe_attack
 from chesslab.core.errors import plural
-from chesslab.core.pieces import PieceLike, attacking_pair
+from chesslab.core.pieces import PieceLike, attacking_pairs
 from chesslab.core.scene import Scene
 from chesslab.drawing.draw import with_attacks
 from chesslab.solve.question import Fixed
-from chesslab.widgets.controls import (
-    button,
-    column,
-    columns,
-    piece_slider,
-    row,
-    size_slider,
-    with_number,
-)
+from chesslab.widgets.controls import beside, button, piece_slider, row, size_slider
 from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
 
@@ -26,52 +18,56 @@ class AttacksExplorer(Panel):
         self.piece, self.size = piece_slider(piece), size_slider(size)
         self.undo, self.clear = button("Undo", icon="undo"), button("Clear")
         self.click = self.guarded(self._toggle)
-        self.picture = Picture(400, on_click=self.click)
+        self.picture = Picture(380, on_click=self.click)
         side = self.size.value
-        first = (
-            [(side // 2, side // 2)]
-            if squares is None
-            else as_squares(squares, Board(side), "squares")
-        )
-        self.history: list[list[Square]] = [[], list(dict.fromkeys(first))]
+        first = [(side // 2, side // 2)] if squares is None else squares
+        self.down = list(dict.fromkeys(as_squares(first, Board(side), "squares")))
+        self.history: list[list[Square]] = [[]] if self.down else []
         self.on(self.piece, self._show)
-        self.on(self.size, self._show)
+        self.on(self.size, self._resize)
         self.on(self.undo, self._undo)
         self.on(self.clear, lambda: self._change([]))
-        self.lay_out(
-            self._show,
-            row(with_number(self.size)),
-            columns(
-                self.picture,
-                column([row(self.piece), row(self.undo, self.clear), self.status], 240),
-            ),
-        )
+        controls = [self.size, self.piece, row(self.undo, self.clear), self.status]
+        self.lay_out(self._show, beside(self.picture, controls))
 
     def _toggle(self, square: Square) -> None:
-        down = self.history[-1]
-        self._change([s for s in down if s != square] if square in down else [*down, square])
+        if square in self.down:
+            self._change([other for other in self.down if other != square])
+        elif square in Board(self.size.value):  # The click may have been on an older picture.
+            self._change([*self.down, square])
 
-    def _change(self, squares: list[Square]) -> None:
-        self.history.append(squares)
-        self._show()
+    def _resize(self) -> None:
+        kept = [square for square in self.down if square in Board(self.size.value)]
+        lost = plural(len(self.down) - len(kept), self.piece.chosen.name)
+        self._change(kept, f" {lost} fell off the board: Undo goes back." * (kept != self.down))
+
+    def _change(self, squares: list[Square], news: str = "") -> None:
+        if squares != self.down:
+            self.history.append(self.down)
+            self.down = squares
+        self._show(news)
 
     def _undo(self) -> None:
-        if len(self.history) > 1:
-            self.history.pop()
+        if self.history:
+            self.down = self.history.pop()
+            self.size.value = max([self.size.value, *(max(square) + 1 for square in self.down)])
         self._show()
 
-    def _show(self) -> None:
-        piece, board = self.piece.value, Board(self.size.value)
-        down = [square for square in self.history[-1] if square in board]  # The rest wait outside.
-        clash = attacking_pair(piece, down)
-        scene = with_attacks(Scene(board, piece, down, clash=clash), "counters")
-        self.picture.show(scene)
-        free = sum(
-            not count and square not in down for square, count in (scene.counters or {}).items()
+    def _show(self, news: str = "") -> None:
+        piece, down = self.piece.chosen, self.down
+        pairs = attacking_pairs(piece, down)
+        scene = with_attacks(
+            Scene(Board(self.size.value), piece, down, clashes=pairs or None), "counters"
         )
-        fault = f" {describe_attack(piece, clash)}" if clash else ""
-        self.undo.disabled = len(self.history) == 1
+        self.picture.show(scene)
+        counters = scene.counters or {}
+        free = sum(not count for count in counters.values()) - sum(not counters[s] for s in down)
+        fault = f" {describe_attack(piece, pairs[0])}" if pairs else ""
+        if len(pairs) > 1:
+            attacked = sum(counters[square] > 0 for square in down)
+            fault += f" In all, {attacked:,} {piece}s are attacked."
+        self.undo.disabled, self.clear.disabled = not self.history, not down
         self.say(
-            f"{plural(len(down), piece.name)} down, {plural(free, 'square')} free.{fault} "
+            f"{plural(len(down), piece.name)} down, {plural(free, 'square')} free.{news}{fault} "
             "Click a square to put a piece down or lift it, or use the arrow keys and Enter."
         )

@@ -8,36 +8,26 @@ import ipywidgets as widgets
 from chesslab.core.board import MAX_SIDE, BoardLike, as_board
 from chesslab.core.errors import InputError
 from chesslab.core.pieces import STANDARD, PieceLike, as_piece
+from chesslab.widgets.wired import ChoiceSlider, Slider
+
+LESSON_SIZES = 12  # The lessons stay below this, so these sizes get half of the slider.
 
 
-class Slider(widgets.IntSlider):
-    def get_state(self, *args: Any, **options: Any) -> dict[str, Any]:
-        """`max` must come before `value`, or the browser clamps a new value to the old range."""
-        return dict(sorted(super().get_state(*args, **options).items()))
-
-
-def piece_slider(piece: PieceLike) -> widgets.SelectionSlider:
+def piece_slider(piece: PieceLike) -> ChoiceSlider:
     pieces = dict.fromkeys([*STANDARD.values(), as_piece(piece)])
-    options = [(each.name, each) for each in pieces]
-    return widgets.SelectionSlider(options=options, value=as_piece(piece), description="piece")
+    return ChoiceSlider("piece", list(pieces), as_piece(piece))
 
 
-def size_slider(size: BoardLike) -> Slider:
+def size_slider(size: BoardLike, largest: int = MAX_SIDE) -> Slider:
     board = as_board(size)
     if board.rows != board.cols or board.blocked:
         raise InputError(f"The size slider needs a plain square board, such as 8, not {board}.")
-    return Slider(board.rows, 1, MAX_SIDE, description="size", readout=False)
+    middle = LESSON_SIZES if largest > 2 * LESSON_SIZES else 0
+    return Slider("size", board.rows, 1, largest, middle=middle)
 
 
-def with_number(slider: Slider, width: int = 64) -> widgets.HBox:
-    """A slider beside a box in which its value can be typed."""
-    number = widgets.BoundedIntText(
-        slider.value, slider.min, slider.max, description=slider.description
-    )
-    number.layout.width = f"{width}px"
-    widgets.dlink((slider, "max"), (number, "max"))
-    widgets.link((slider, "value"), (number, "value"))
-    return widgets.HBox([slider, number.add_class("chesslab-number")]).add_class("chesslab-sized")
+def k_slider(k: int, most: int) -> Slider:
+    return Slider("how many (k)", k, 0, most, digits=4)
 
 
 def button(words: str, tooltip: str = "", icon: str = "") -> widgets.Button:
@@ -57,6 +47,10 @@ def column(children: Sequence[Any], width: int) -> widgets.VBox:
     return widgets.VBox(children, layout={"flex": f"1 1 {width}px", "min_width": "0"})
 
 
+def beside(picture: widgets.Widget, controls: Sequence[Any]) -> widgets.HBox:
+    """The controls stand beside the picture, so that a laptop's screen holds both."""
+    return columns(picture, column(controls, 300).add_class("chesslab-controls"))
+
+
 def set_visible(widget: widgets.Widget, visible: bool) -> None:
-    """A hidden control keeps its room, so that the page does not jump."""
-    widget.layout.visibility = "visible" if visible else "hidden"
+    widget.layout.display = None if visible else "none"

@@ -1,20 +1,22 @@
 """How many pieces fit: the formula and the taught search, side by side."""
 
+from contextlib import suppress
+
 import ipywidgets as widgets
 
 from chesslab.core.board import Board, BoardLike
 from chesslab.core.errors import GaveUp, plural
 from chesslab.core.limits import Budget
-from chesslab.core.pieces import PieceLike, as_piece
+from chesslab.core.pieces import STANDARD, Piece, PieceLike
 from chesslab.core.results import Placement
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import png
 from chesslab.drawing.gallery import gallery_sheet
 from chesslab.solve import plainly, surveys
-from chesslab.solve.placing import max_pieces
+from chesslab.solve.placing import find_placement, max_pieces
 from chesslab.solve.question import Question
-from chesslab.widgets.controls import column, columns, piece_slider, row, size_slider, with_number
-from chesslab.widgets.panel import Panel, as_text
+from chesslab.widgets.controls import column, columns, piece_slider, row, size_slider
+from chesslab.widgets.panel import AT_ONCE, Panel, Slow, as_text
 from chesslab.widgets.picture import Picture
 
 _FORMULAS = {
@@ -29,30 +31,29 @@ _FORMULAS = {
 class MaximumExplorer(Panel):
     def __init__(self, piece: PieceLike, size: BoardLike) -> None:
         super().__init__()
-        max_pieces(as_piece(piece), 1, method="formula")  # It refuses a piece with no formula.
         self.piece, self.size = piece_slider(piece), size_slider(size)
-        self.picture, self.searched = Picture(360), Picture(360)
+        self.picture, self.searched = Picture(310), Picture(310)
         self.formula = widgets.HTML().add_class("chesslab-status")
-        self.status.layout.min_height = "60px"
+        self.status.layout.min_height = "38px"
         self._scenes: list[Scene] = []
         self.on(self.piece, self._ask)
         self.on(self.size, self._ask)
+        self.size.layout.flex = "2 1 300px"
         self.lay_out(
             self._ask,
-            row(with_number(self.size)),
-            row(self.piece),
+            row(self.size, self.piece),
             columns(
-                column([self.picture, self.formula], 300),
-                column([self.searched, self.status, row(self.go_on)], 300),
+                column([self.picture, self.formula], 300), column([self.searched, self.status], 300)
             ),
+            self.search_row,
         )
 
     def _ask(self) -> None:
-        piece, board = self.piece.value, Board(self.size.value)
-        self._scenes = [surveys.why_no_more(piece, board, None), Scene(board, piece, ())]
-        self.picture.show(self._scenes[0])
-        most = plural(max_pieces(piece, board), piece.name)
-        self.formula.value = as_text(f"By formula: {most}. It is {_FORMULAS[piece.name]}.")
+        piece, board = self.piece.chosen, Board(self.size.value)
+        scene, sentence = _without_search(piece, board)
+        self._scenes = [scene, Scene(board, piece, ())]
+        self.picture.show(scene)
+        self.formula.value = as_text(sentence)
 
         def work(seconds: float) -> tuple[Placement, int]:
             with Budget(seconds) as budget:
@@ -60,27 +61,39 @@ class MaximumExplorer(Panel):
 
         def done(outcome: tuple[Placement, int]) -> None:
             best, steps = outcome
-            self._show(
-                best, f"{plural(len(best), piece.name)}, after {plural(steps, 'piece')} put down."
-            )
+            self._keep_best(best)
+            most, steps_taken = plural(len(best), piece.name), plural(steps, "piece")
+            self.say(f"By search: {most}, after {steps_taken} put down.")
 
         def gave_up(error: GaveUp) -> None:
-            best, steps = error.partial, plural(error._steps, "piece")
-            self._show(
-                best,
-                f"not finished after {steps} put down. The best so far is {len(best):,}.",
+            self._keep_best(error.partial)
+            self.say(
+                f"By search: not finished after {plural(error._steps, 'piece')} put down. "
+                f"The best so far is {len(self._scenes[1].pieces or ()):,}."
             )
 
-        def meanwhile() -> None:
-            self._show(Placement(piece, board, ()), "searching…")
+        slow = Slow(work, done, "By search: searching…", gave_up, self._keep_best)
+        self.search(slow, lambda: self.searched.show(self._scenes[1]), quick=board.rows <= 4)
 
-        self.search(work, done, meanwhile, gave_up, is_quick=board.rows <= 4)
-
-    def _show(self, best: Placement, words: str) -> None:
-        self._scenes[1] = Scene(best.board, best.piece, best.squares)
-        self.searched.show(self._scenes[1])
-        self.say(f"By search: {words}")
+    def _keep_best(self, found: Placement | None) -> None:
+        """A search that goes on begins afresh. Its first finds must not replace a better one."""
+        if found and len(found) > len(self._scenes[1].pieces or ()):
+            self._scenes[1] = Scene(found.board, found.piece, found.squares)
+            self.searched.show(self._scenes[1])
 
     def still(self) -> tuple[bytes, str]:
-        sheet = gallery_sheet(self._scenes, "Left: by formula. Right: by search.")
+        sheet = gallery_sheet(self._scenes, "Left: without the taught search. Right: with it.")
         return png(sheet), sheet.description
+
+
+def _without_search(piece: Piece, board: Board) -> tuple[Scene, str]:
+    if piece in STANDARD.values():
+        most = plural(max_pieces(piece, board), piece.name)
+        sentence = f"By formula: {most}. It is {_FORMULAS[piece.name]}."
+        return surveys.why_no_more(piece, board, None), sentence
+    lack = f"There is no formula for the {piece}."
+    with suppress(GaveUp):
+        if best := find_placement(piece, board, "max", time_limit=AT_ONCE / 2):
+            sentence = f"{lack} The kit's quickest method finds that {len(best):,} fit."
+            return Scene(board, piece, best.squares), sentence
+    return Scene(board, piece, ()), f"{lack} The kit's quickest method needs more than a moment."

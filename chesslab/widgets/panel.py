@@ -1,30 +1,36 @@
-"""What every explorer needs: errors in plain sight, slow work out of the way, a still picture."""
+"""What every explorer needs: errors in plain sight, and slow work out of the way."""
 
-import base64
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from html import escape
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import ipywidgets as widgets
 
+from chesslab.core import process
 from chesslab.core.errors import GaveUp, InputError
-from chesslab.core.limits import kernel_request, listener
-from chesslab.drawing.notebook import image_html
-from chesslab.widgets.controls import button, set_visible
-from chesslab.widgets.picture import Clock, Picture
+from chesslab.widgets.controls import button, row, set_visible
+from chesslab.widgets.display import Page, close_earlier_run, show_with_still
+from chesslab.widgets.picture import Picture
+from chesslab.widgets.wired import Clock
 
 Result = TypeVar("Result")
 FIRST_TRY = 2.0  # seconds; each "Go on" allows five times more
-_AT_ONCE = 0.25  # seconds that a quick search may hold the kernel
+AT_ONCE = 0.25  # seconds that a quick search may hold the kernel
 _HAND_AT_REST = 0.2  # seconds without a move before a slow search begins
-_lock = threading.RLock()  # While a control is being answered, the searches wait.
-_by_cell: dict[str, tuple[str, list["Panel"]]] = {}
 
 
-class _Cancelled(Exception):
-    pass
+@dataclass
+class Slow(Generic[Result]):
+    """A search that may take a while. Only `work` runs in the background, so it must not draw."""
+
+    work: Callable[[float], Result]  # It is given its seconds.
+    done: Callable[[Result], None]
+    waiting: str  # the sentence while it runs
+    gave_up: Callable[[GaveUp], None] | None = None
+    improved: Callable[[Any], None] | None = None  # It is given the best find so far.
+    is_whole: Callable[[Result], bool] = lambda _: True  # If not, "Go on" is offered.
 
 
 class Panel(widgets.VBox):
@@ -32,21 +38,26 @@ class Panel(widgets.VBox):
         super().__init__()
         self.add_class("chesslab")
         self.status = widgets.HTML().add_class("chesslab-status")
-        self.go_on = button("Go on", "Search for longer")
+        self.progress = widgets.HTML().add_class("chesslab-progress")
+        self.stop, self.go_on = button("Stop", icon="stop"), button("Go on", "Search for longer")
+        self.search_row = row(self.stop, self.go_on, self.progress).add_class("chesslab-search")
         self.clock = Clock(self.guarded(self.tick))
+        self.page = Page(still=f"chesslab-{self.model_id}")
         self.message = ""
-        self._resume: Callable[[], None] = lambda: None
-        self._job = threading.Event()  # set when the search that it stands for is cancelled
-        self._thread: threading.Thread | None = None
+        self._resume: Callable[[], None] | None = None
+        self._job: process.Job | None = None
         self._is_answering = False
-        set_visible(self.go_on, False)
-        self.on(self.go_on, lambda: self._resume())
+        self.offer(None)
+        self.on(self.stop, self.on_stop)
+        self.on(self.go_on, lambda: self._resume and self._resume())
 
     def lay_out(self, first_answer: Callable[[], None], *children: widgets.Widget) -> None:
-        self.children = [*children, self.clock]
         self.guarded(first_answer)()
-        self.wait()  # The still picture shows the answer.
-        _close_earlier_run(self)
+        try:
+            self.wait()  # The still picture shows the answer.
+        finally:
+            self.children = [*children, self.clock, self.page]
+            close_earlier_run(self)
 
     def tick(self) -> None:
         """Show the next frame, while the clock is running."""
@@ -59,122 +70,125 @@ class Panel(widgets.VBox):
         self.message = message
         self.status.value = as_text(message)
 
-    def on(self, control: widgets.Widget, answer: Callable[[], None]) -> None:
+    def on(self, control: widgets.Widget, answer: Callable[[], object]) -> None:
         guarded = self.guarded(answer)
         if isinstance(control, widgets.Button):
             control.on_click(lambda _: guarded())
         else:
             control.observe(lambda _: guarded(), "value")
 
-    def guarded(self, answer: Callable[..., None]) -> Callable[..., None]:
+    def guarded(self, answer: Callable[..., object]) -> Callable[..., None]:
         """An answer may set other controls. Those changes need no answers of their own."""
 
         def run(*args: Any) -> None:
-            with _lock:
+            with process.drawing:
                 if not self._is_answering:
-                    with self._pictures_first(), self._answering():
+                    with self._answering():
                         answer(*args)
 
         return run
 
     @contextmanager
-    def _pictures_first(self) -> Iterator[None]:
-        """The other widgets send their changes afterwards, in one message each."""
-        with ExitStack() as held:
+    def _answering(self) -> Iterator[None]:
+        with process.foreground(), ExitStack() as held:
+            # The pictures go first. The other widgets follow, with one message each.
             for widget in _with_descendants(self.children):
                 if not isinstance(widget, Picture | Clock):
                     held.enter_context(widget.hold_sync())
-            yield
-
-    @contextmanager
-    def _answering(self) -> Iterator[None]:
-        self._is_answering = True
-        try:
-            yield
-        except Exception as error:  # Left alone it would go to a log where no one looks.
-            self.clock.running = False
-            is_ours = isinstance(error, InputError | GaveUp)
-            self.say(str(error) if is_ours else f"Error: {type(error).__name__}: {error}")
-        finally:
-            self._is_answering = False
+            was_answering, self._is_answering = self._is_answering, True
+            try:
+                yield
+            except Exception as error:  # Left alone it would go to a log where no one looks.
+                self.clock.running = False
+                is_ours = isinstance(error, InputError | GaveUp)
+                self.say(str(error) if is_ours else f"Error: {type(error).__name__}: {error}")
+            finally:
+                self._is_answering = was_answering
 
     def offer(self, resume: Callable[[], None] | None) -> None:
-        """Cancel any search, and show or hide the button that goes on."""
-        self._job.set()
-        self._resume = resume or (lambda: None)
+        """Drop any search, and show or hide the button that goes on."""
+        if self._job:
+            self._job.stopped.set()
+        self._job, self._resume, self.progress.value = None, resume, ""
+        set_visible(self.stop, False)
         set_visible(self.go_on, resume is not None)
 
+    def on_stop(self) -> None:
+        if self._job:
+            self._job.stopped.set()
+
     def search(
-        self,
-        work: Callable[[float], Result],
-        done: Callable[[Result], None],
-        meanwhile: Callable[[], None],
-        gave_up: Callable[[GaveUp], None],
-        is_quick: bool = False,
-        patience: int = 1,
+        self, slow: Slow[Result], meanwhile: Callable[[], None] | None = None, quick: bool = False
     ) -> None:
-        """Call `work(seconds)` in the background, unless it is quick. A new search replaces it."""
+        """Answer at once if that is quick. If not, draw `meanwhile` and start a job."""
         self.offer(None)
-        if is_quick:
-            with suppress(GaveUp):
-                return done(work(_AT_ONCE))
-        meanwhile()
-        self._job = job = threading.Event()
+        with suppress(GaveUp):
+            if quick and slow.is_whole(result := slow.work(AT_ONCE)):
+                return slow.done(result)
+        if meanwhile:
+            meanwhile()
+        self._start(slow, FIRST_TRY, _HAND_AT_REST if self.children else 0)
 
-        def listen() -> None:
-            with _lock:
-                if job.is_set():
-                    raise _Cancelled
+    def _start(self, slow: Slow[Result], seconds: float, delay: float = 0) -> None:
+        self.say(slow.waiting)
+        self.follow(process.Job(lambda: slow.work(seconds), delay), slow, seconds)
 
-        def finish(outcome: Result | Exception) -> None:
-            if not isinstance(outcome, Exception):
-                return done(outcome)
-            if not isinstance(outcome, GaveUp):
-                raise outcome
-            if outcome._is_timeout:
-                self.offer(lambda: self.search(work, done, meanwhile, gave_up, False, 5 * patience))
-            gave_up(outcome)
+    def follow(self, job: process.Job, slow: Slow[Result], seconds: float = FIRST_TRY) -> None:
+        """Show a job's progress and its outcome, unless another question has come since."""
 
-        def run(pause: float) -> None:
-            listener.set(listen)
-            outcome: Result | Exception
-            try:
-                job.wait(pause)
-                listen()
-                outcome = work(patience * FIRST_TRY)
-            except Exception as error:
-                outcome = error
-            with _lock:
-                if not job.is_set():
-                    self.guarded(finish)(outcome)
+        def report(text: str, best: Any) -> None:
+            with process.drawing, self._answering():
+                if self._job is job:
+                    self.progress.value = as_text(text)
+                    if slow.improved and best is not None:
+                        slow.improved(best)
 
-        pause = _HAND_AT_REST if self._thread else 0
-        self._thread = threading.Thread(target=run, args=[pause], daemon=True)
-        self._thread.start()
+        def finish(_: object) -> None:
+            with process.drawing, self._answering():
+                if self._job is job:
+                    self._finish(job, slow, seconds if job.stopped.is_set() else 5 * seconds)
+
+        self.offer(None)
+        set_visible(self.stop, True)
+        self._job, job.report = job, report
+        job.outcome.add_done_callback(finish)
+
+    def _finish(self, job: process.Job, slow: Slow[Result], next_seconds: float) -> None:
+        def go_on() -> None:
+            self._start(slow, next_seconds)
+
+        self.offer(None)
+        try:
+            result = job.outcome.result()
+        except GaveUp as error:
+            self.offer(go_on if error._could_go_on else None)
+            if not slow.gave_up:
+                raise
+            return slow.gave_up(error)
+        self.offer(None if slow.is_whole(result) else go_on)
+        slow.done(result)
 
     def wait(self) -> None:
         """Until the searches are over. One may start the next."""
-        while self._thread and self._thread.is_alive():
-            self._thread.join()
+        while True:
+            with process.drawing:
+                job = self._job
+            if not job:
+                return
+            job.done.wait()
 
     def close(self) -> None:
         if hasattr(self, "_job") and self.comm:
-            self._job.set()
-            self.clock.running = False
-            _close_all([*self.children, self.go_on])
-            self.layout.close()
+            with process.drawing:
+                self.offer(None)
+                self.clock.running = False
+                _close_all([*self.children, self.search_row])
+                self.layout.close()
         super().close()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        picture, description = self.still()
-        data = base64.b64encode(picture).decode()
-        caption = "<p><i>A still picture. Run the cell in JupyterLab to get the controls.</i></p>"
-        return {
-            **super()._repr_mimebundle_(**kwargs),
-            "text/plain": repr(self),
-            "text/html": image_html(data, description) + caption,
-            "image/png": data,
-        }
+    def _ipython_display_(self, **_: Any) -> None:
+        with process.drawing:
+            show_with_still(self)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -196,14 +210,3 @@ def _close_all(children: Any) -> None:
         for part in (getattr(child, "layout", None), getattr(child, "style", None), child):
             if part is not None:
                 part.close()
-
-
-def _close_earlier_run(panel: Panel) -> None:
-    """ipywidgets keeps every widget for ever, so close those of the cell's last run."""
-    request = kernel_request()
-    if cell := request.get("metadata", {}).get("cellId"):
-        run = request["header"]["msg_id"]
-        earlier_run, panels = _by_cell.get(cell, (run, []))
-        for old in panels if earlier_run != run else ():
-            old.close()
-        _by_cell[cell] = run, [*panels, panel] if earlier_run == run else [panel]

@@ -45,8 +45,8 @@ function render({ model, el }) {
     model.send([row, col]);
   });
 
-  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys for itself
   el.addEventListener("keydown", (event) => {
+    if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in STEPS) moveCursor(row + STEPS[event.key][0], col + STEPS[event.key][1]);
     else if (event.key === "Enter" || event.key === " ") model.send([row, col]);
     else return;

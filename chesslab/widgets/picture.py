@@ -1,8 +1,6 @@
-"""The two widgets that ipywidgets lacks: a picture that takes clicks, and a clock."""
+"""A picture that keeps its place on the page, and can take clicks."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
 import anywidget
 import traitlets
@@ -11,20 +9,16 @@ from chesslab.core.board import Square
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import Sheet, png
 from chesslab.drawing.painter import PIXELS, board_area, board_sheet
-
-
-def _read(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")
+from chesslab.widgets.wired import read_files
 
 
 class Picture(anywidget.AnyWidget):
-    _esm = _read("picture.js")
+    _esm = read_files("picture.js")
     value = traitlets.Bytes().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
     pixels = traitlets.Tuple(PIXELS).tag(sync=True)
-    grid = traitlets.Tuple(()).tag(
-        sync=True
-    )  # rows, columns and where they are, if it takes clicks
+    # If it takes clicks: the rows, the columns, and where they are in the picture.
+    grid = traitlets.Tuple(()).tag(sync=True)
 
     def __init__(
         self,
@@ -48,22 +42,3 @@ class Picture(anywidget.AnyWidget):
     def show_png(self, picture: bytes, description: str, grid: tuple[float, ...] = ()) -> None:
         with self.hold_sync():
             self.value, self.alt, self.grid = picture, description, grid
-
-
-class Clock(anywidget.AnyWidget):
-    """It ticks in the browser, so the kernel is free between two frames."""
-
-    _esm = _read("clock.js")
-    _css = _read("panel.css")
-    running = traitlets.Bool(False).tag(sync=True)
-    interval = traitlets.Float(100).tag(sync=True)  # milliseconds
-
-    def __init__(self, on_tick: Callable[[], None]) -> None:
-        super().__init__()
-        self._on_tick = on_tick
-        self.on_msg(self.tick)
-
-    def tick(self, *_: Any) -> None:
-        if self.running:
-            self._on_tick()
-            self.send("ready")

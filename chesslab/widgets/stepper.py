@@ -16,10 +16,11 @@ from chesslab.drawing.canvas import png
 from chesslab.drawing.movie import step_sheet
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
-from chesslab.widgets.controls import Slider, button, column, columns, row
+from chesslab.widgets.controls import button, column, columns, row
 from chesslab.widgets.listing import code_html
 from chesslab.widgets.panel import Panel
 from chesslab.widgets.picture import Picture
+from chesslab.widgets.wired import Slider
 
 _CODE_LINES, _STACK_LINES = 15, 6
 _SPEEDS = (1, 3, 10, 30)  # steps in a second
@@ -29,7 +30,7 @@ class Stepper(Panel):
     def __init__(self, run: Run) -> None:
         super().__init__()
         self.run, self.time = run, 0
-        self.slider = Slider(0, 0, 1, description="step", readout_format=",d")
+        self.slider = Slider("step", 0, 0, 1, digits=7)
         self.unit = widgets.Dropdown(options=("move", "line"), description="by")
         self.speed = widgets.Dropdown(
             options=[(f"{n}/s", n) for n in _SPEEDS], value=3, description="speed"
@@ -46,6 +47,7 @@ class Stepper(Panel):
         self.picture, self.tree = Picture(290), Picture(520, tree_picture.PIXELS)
         self.code, self.stack = widgets.HTML(), widgets.HTML()
         self.status.layout.min_height = "38px"
+        self.search_row.layout.flex = "1 1 300px"
         self.play.layout.width = "78px"
 
         self.on(self.slider, lambda: self._go(self._time_at(self.slider.value)))
@@ -64,20 +66,21 @@ class Stepper(Panel):
             row(self.slider),
             self.status,
             columns(column([self.picture, self.stack], 295), column([self.code, self.tree], 520)),
-            *self._footer(),
+            row(self.note, self.search_row),
         )
 
     def _settings(self) -> list[widgets.Widget]:
         return []
 
-    def _footer(self) -> list[widgets.Widget]:
-        return []
+    def extend(self, run: Run) -> None:
+        """Take a longer recording of the same search, and stay at the same step."""
+        self.load(run if run._search.end >= self.run._search.end else self.run, self.time)
 
-    def load(self, run: Run) -> None:
+    def load(self, run: Run, time: int = 0) -> None:
         self.run, self._tree = run, tree_picture.TreeView(run._search)
-        self._set_playing(False)
+        self._set_playing(self.clock.running and time > 0)
         self.picture.layout.display = None if run._search.rules else "none"
-        self._go(0)
+        self._go(min(time, run._search.end))
 
     def _time_at(self, position: int) -> int:
         """By move, one more position after the last move shows how the run ends."""

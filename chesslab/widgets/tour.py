@@ -1,6 +1,8 @@
 """Find a knight's tour, slide along it, or watch the plain search as it runs."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -15,10 +17,13 @@ from chesslab.drawing.painter import PIXELS
 from chesslab.fast.plain_tour import LiveSearch
 from chesslab.solve import surveys
 from chesslab.solve.tours import METHODS, knights_tour, read_course
-from chesslab.widgets.controls import Slider, button, column, columns, row, size_slider, with_number
-from chesslab.widgets.panel import Panel
+from chesslab.widgets.controls import beside, button, row, set_visible, size_slider
+from chesslab.widgets.panel import Panel, Slow
 from chesslab.widgets.picture import Picture
+from chesslab.widgets.wired import ChoiceSlider, Slider
 
+Starts = dict[Square, bool | None]
+Race = dict[str, tuple[int, str]]
 VIEWS = ("tour", "starts", "race")
 _SPEEDS = (2, 10, 100, 1_000, 10_000, 100_000)  # changes of the board in a second
 
@@ -37,38 +42,29 @@ class TourExplorer(Panel):
         self.view = widgets.Dropdown(
             options=VIEWS, value=one_of(view, "view", VIEWS), description="show"
         )
-        self.move = Slider(1, 1, 1, description="move")
-        self.speed = widgets.SelectionSlider(
-            options=[(f"{n:,}/s", n) for n in _SPEEDS], value=10, description="speed"
-        )
+        self.move = Slider("move", 1, 1, 1, digits=5)
+        self.speed = ChoiceSlider("speed", _SPEEDS, 10, "{:,}/s".format)
         self.run = button("Run the plain search", "Watch the plain search as it runs", "play")
-        self.stop = button("Stop", icon="stop")
         self.click = self.guarded(self._start_at)
-        self.picture = Picture(400, on_click=self.click)
+        self.picture = Picture(380, on_click=self.click)
         self._path: Sequence[Square] = ()
+        self._is_closed = False
         self._live: LiveSearch | None = None
         for control in (self.size, self.method, self.closed, self.view):
             self.on(control, self._ask)
-        self.on(self.move, lambda: self._draw(self._path[: self.move.value]))
+        self.on(self.move, self._draw)
         self.on(self.run, self._run)
-        self.on(self.stop, self._stop)
-        side = [
-            row(self.move),
-            row(self.run, self.stop),
-            row(self.speed),
-            self.status,
-            row(self.go_on),
-        ]
-        self.lay_out(
-            self._ask,
-            row(with_number(self.size)),
-            row(self.method, self.view, self.closed),
-            columns(self.picture, column(side, 280)),
-        )
+        menus = row(self.method, self.view, self.closed)
+        controls = [self.size, menus, self.move, self.speed, row(self.run)]
+        self.lay_out(self._ask, beside(self.picture, [*controls, self.search_row, self.status]))
 
     @property
     def _board(self) -> Board:
         return Board(self.size.value)
+
+    @property
+    def _wanted(self) -> str:
+        return "closed tour" if self.closed.value else "tour"
 
     def _start_at(self, square: Square) -> None:
         self.start = square
@@ -76,47 +72,47 @@ class TourExplorer(Panel):
 
     def _ask(self) -> None:
         board, method, closed = self._board, self.method.value, self.closed.value
-        self.start = start = (
-            min(self.start[0], board.rows - 1),
-            min(self.start[1], board.cols - 1),
-        )
-        self._live, self.clock.running, self.move.disabled = None, False, True
+        last = board.rows - 1
+        self.start = start = min(self.start[0], last), min(self.start[1], last)
+        self._live, self.clock.running = None, False
+        self.method.disabled = self.view.value != "tour"  # The other views choose their own.
+        self._set_path(())
 
         def tour(seconds: float) -> Tour:
             return knights_tour(board, start, method, closed=closed, time_limit=seconds)
 
-        def starts(seconds: float) -> Scene:
-            return Scene(board, starts=surveys.tour_starts(board, seconds))
+        def starts(seconds: float) -> Starts:
+            return surveys.tour_starts(board, seconds, closed)
 
-        def race(seconds: float) -> tuple[bytes, str]:
-            results = surveys.race(board, start, surveys.METHODS, seconds / 2)
-            title = f"Open tours on {board} from {start}"
-            picture = figure_png(PIXELS, lambda ax: charts.race_chart(ax, results, title))
-            return picture, charts.describe_race(results)
+        def race(seconds: float) -> Race:
+            return surveys.race(board, start, surveys.METHODS, seconds / 2, closed)
 
-        def meanwhile() -> None:
-            self._draw([start])
-            self.say(f"Searching on {board} from {start}…")
-
+        waiting = f"Searching for a {self._wanted} on {board} from {start}…"
+        slow: Slow[Any]
         if self.view.value == "tour":
-            is_quick = method in ("auto", "warnsdorff") or board.rows <= 4
-            self.search(tour, self._show_tour, meanwhile, self._gave_up, is_quick)
+            slow = Slow(tour, self._show_tour, waiting, self._gave_up)
+            quick = method in ("auto", "warnsdorff") or board.rows <= 4
         elif self.view.value == "starts":
-            self.search(starts, self._show_starts, meanwhile, self._gave_up, board.rows <= 8)
+            waiting = f"Searching for a {self._wanted} from each square of {board}…"
+            slow = Slow(starts, self._show_starts, waiting, is_whole=_all_known)
+            quick = board.rows <= 8
         else:
-            self.search(race, self._show_race, meanwhile, self._gave_up)
+            slow, quick = Slow(race, self._show_race, waiting, is_whole=_all_finished), False
+        self.search(slow, self._draw, quick)
 
-    def _draw(self, path: Sequence[Square]) -> None:
-        self.picture.show(Scene(self._board, KNIGHT, path=path or [self.start]))
-
-    def _show_path(self, path: Sequence[Square]) -> None:
-        self._path = path
+    def _set_path(self, path: Sequence[Square], is_closed: bool = False) -> None:
+        self._path, self._is_closed = path, is_closed
         self.move.max = self.move.value = max(len(path), 1)
-        self.move.disabled = not path
-        self._draw(path)
+        self.move.disabled = not path or self.clock.running
+
+    def _draw(self) -> None:
+        path = self._path[: self.move.value] or [self.start]
+        closed = self._is_closed and len(path) == len(self._path)
+        self.picture.show(Scene(self._board, KNIGHT, path=path, closed=closed))
 
     def _show_tour(self, tour: Tour) -> None:
-        self._show_path(tour.path)
+        self._set_path(tour.path, tour.closed)
+        self._draw()
         work = plural(tour.visits, "visit")
         work += f", {plural(tour.calls, 'call')}" if self.method.value == "plain" else ""
         if tour:
@@ -124,56 +120,64 @@ class TourExplorer(Panel):
                 f"A {'closed ' * tour.closed}tour from {tour.start} to {tour.path[-1]}: {work}."
             )
         else:
-            outcome = f"There is no tour from {tour.start}. {tour.reason}" + f" ({work})" * bool(
-                tour.visits
-            )
+            outcome = f"There is no {self._wanted} from {tour.start}. {tour.reason}"
+            outcome += f" ({work})" if tour.visits else ""
         self.say(f"{outcome} Click a square to start there, or use the arrow keys and Enter.")
 
     def _gave_up(self, error: GaveUp) -> None:
         if error.partial is not None:
-            self._show_path(error.partial.path)
+            self._set_path(error.partial.path)
+            self._draw()
         self.say(str(error))
 
-    def _show_starts(self, scene: Scene) -> None:
-        self.picture.show(scene)
-        count = sum(map(bool, (scene.starts or {}).values()))
-        self.say(
-            f"An open tour can start on {count:,} of the {len(scene.board.squares):,} squares."
-        )
+    def _show_starts(self, starts: Starts) -> None:
+        self.picture.show(Scene(self._board, starts=starts))
+        answers = Counter(starts.values())
+        count = f"{'at least ' * (None in answers)}{answers[True]:,} of the {len(starts):,}"
+        rest = f" For {answers[None]:,} it is not known yet." if None in answers else ""
+        self.say(f"A {self._wanted} can start on {count} squares.{rest}")
 
-    def _show_race(self, chart: tuple[bytes, str]) -> None:
-        self.picture.show_png(*chart)
-        self.say(chart[1])
+    def _show_race(self, results: Race) -> None:
+        title = f"{self._wanted.capitalize()}s on {self._board} from {self.start}"
+        picture = figure_png(PIXELS, lambda ax: charts.race_chart(ax, results, title))
+        self.say(charts.describe_race(results))
+        self.picture.show_png(picture, f"{title}. {self.message}")
 
     def _run(self) -> None:
         self.offer(None)
+        self.view.value, self.method.value, self.method.disabled = "tour", "plain", False
         if not self._live or self._live.finished:
             self._live = LiveSearch(read_course(self._board, self.start, self.closed.value))
-        self.move.disabled, self.clock.running = True, True
+        self.clock.running = True
         self.tick()
 
-    def _stop(self) -> None:
+    def on_stop(self) -> None:
+        super().on_stop()
         if self._live and self.clock.running:
             self.clock.running = False
             self._show_live(self._live, "Stopped. Run it again to go on")
-        elif self._thread and self._thread.is_alive():
-            self.offer(self._ask)
-            self.say("Stopped before an answer was found.")
 
     def tick(self) -> None:
         assert self._live
-        frames_a_second = min(self.speed.value, 10)
+        frames_a_second = min(self.speed.chosen, 10)
         self.clock.interval = 1000 / frames_a_second
-        self._live.advance(self.speed.value // frames_a_second)
+        self._live.advance(self.speed.chosen // frames_a_second)
         self.clock.running = not self._live.finished
-        ending = "A tour is found" if self._live.path else "There is no tour"
+        ending = f"A {self._wanted} is found" if self._live.path else f"There is no {self._wanted}"
         self._show_live(self._live, ending if self._live.finished else "Running")
 
     def _show_live(self, live: LiveSearch, state: str) -> None:
         path = [live.course.square(cell) for cell in live.path]
-        if self.clock.running:
-            self._draw(path)
-        else:
-            self._show_path(path)
+        self._set_path(path, live.finished and Tour(self._board, self.start, tuple(path)).closed)
+        self._draw()
+        set_visible(self.stop, self.clock.running)
         work = f"{plural(live.calls, 'call')}, {plural(live.visits, 'visit')}"
         self.say(f"{state}: {work}, depth {len(path):,}.")
+
+
+def _all_known(starts: Starts) -> bool:
+    return None not in starts.values()
+
+
+def _all_finished(results: Race) -> bool:
+    return all(ending != "gave up" for _, ending in results.values())

@@ -1,0 +1,58 @@
+"""Put a panel in a notebook, with a still picture for whenever the panel has no kernel."""
+
+import base64
+import sys
+from html import escape
+from typing import Any
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from chesslab.core.process import kernel_request
+from chesslab.drawing.notebook import image_html
+from chesslab.widgets.wired import read_files
+
+# JupyterLab prefers a widget to the other forms of the same output, even if the widget is dead.
+# So the still picture is an output of its own, and these rules show whichever of the two works.
+_OUTPUT, _DEAD = ".jp-OutputArea-child", ".jupyter-widgets-disconnected"
+_STYLE = f"""<style>
+{_OUTPUT}:has(+ * .chesslab-still):not(:has(.chesslab:not({_DEAD}))) {{ display: none; }}
+{_OUTPUT}:has(.chesslab{_DEAD}) + * .chesslab-still {{ display: block; }}
+</style>"""
+_by_cell: dict[str, tuple[str, list[Any]]] = {}
+
+
+class Page(anywidget.AnyWidget):
+    """An unseen part of each panel. `still` is the class of the picture that it must hide."""
+
+    _esm = read_files("page.js")
+    _css = read_files("panel.css")
+    still = traitlets.Unicode().tag(sync=True)
+
+
+def show_with_still(panel: Any) -> None:
+    if colab := sys.modules.get("google.colab.output"):
+        colab.enable_custom_widget_manager()
+    view = {"version_major": 2, "version_minor": 0, "model_id": panel.model_id}
+    live = {"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(panel)}
+    display(live | {"text/html": "<span></span>"}, raw=True)
+    picture, description = panel.still()
+    data = base64.b64encode(picture).decode()
+    html = (
+        f'<div class="chesslab-still {escape(panel.page.still)}">{_STYLE}'
+        f"{image_html(data, description)}"
+        "<p><i>This is a still picture. Run the cell to get the controls.</i></p></div>"
+    )
+    display({"text/html": html, "image/png": data}, raw=True)
+
+
+def close_earlier_run(panel: Any) -> None:
+    """ipywidgets keeps every widget for ever, so close those of the cell's last run."""
+    request = kernel_request()
+    if cell := request.get("metadata", {}).get("cellId"):
+        run = request["header"]["msg_id"]
+        earlier_run, panels = _by_cell.get(cell, (run, []))
+        for old in panels if earlier_run != run else ():
+            old.close()
+        _by_cell[cell] = run, [*panels, panel] if earlier_run == run else [panel]

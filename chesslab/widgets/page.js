@@ -1,0 +1,52 @@
+// How a panel gets on with the notebook round it: its still picture, the keys and the scrolling.
+function render({ model, el }) {
+  const panel = () => el.closest(".chesslab");
+  const cell = () => el.closest(".jp-Cell");
+  const listening = new AbortController();
+  const listen = (name, answer) =>
+    window.addEventListener(name, answer, { capture: true, signal: listening.signal });
+  let wasTouched = false;
+
+  // The rule goes when this view goes, and then the still picture shows again.
+  el.innerHTML = `<style>.${model.get("still")} { display: none; }</style>`;
+
+  for (const name of ["pointerdown", "focusin"]) {
+    listen(name, (event) => (wasTouched = Boolean(panel()?.contains(event.target))));
+  }
+
+  // Plain keys belong to the controls. Those with Ctrl, and Shift+Enter, belong to JupyterLab.
+  listen("keydown", (event) => {
+    // A button that has been hidden or disabled leaves the focus on the page's body.
+    const isOurs = panel()?.contains(event.target) || (wasTouched && event.target === document.body);
+    if (!isOurs) return;
+    const isCombination = event.ctrlKey || event.metaKey || event.altKey;
+    if (event.target !== document.body) {
+      event.target.toggleAttribute("data-lm-suppress-shortcuts", !isCombination);
+    }
+    if (event.key === "Enter" && (isCombination || event.shiftKey) && cell()) {
+      // JupyterLab runs a cell only if the key comes from the cell itself.
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      cell().focus({ preventScroll: true });
+      const again = new KeyboardEvent("keydown", event);
+      setTimeout(() => cell().dispatchEvent(again));
+    }
+  });
+
+  // Shift+Enter has moved on to the next cell before the panel is there to be scrolled to.
+  function comeIntoView() {
+    panel()?.querySelector(".chesslab-status")?.setAttribute("aria-live", "polite");
+    const active = cell()?.parentElement.querySelector(".jp-Cell.jp-mod-active");
+    const isJustRun = active && (active === cell() || active === cell().nextElementSibling);
+    if (isJustRun && !wasTouched) panel().scrollIntoView({ block: "nearest" });
+  }
+
+  const timers = [100, 400, 1000].map((delay) => setTimeout(comeIntoView, delay));
+  listen("wheel", () => timers.forEach(clearTimeout));
+  return () => {
+    timers.forEach(clearTimeout);
+    listening.abort();
+  };
+}
+
+export default { render };
