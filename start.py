@@ -9,6 +9,7 @@ python3 start.py publish               make the students' assignments from cours
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -17,7 +18,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-STAMP = VENV / "chesslab-setup.txt"
+LIBRARIES_STAMP = VENV / "chesslab-setup.txt"
+KIT_STAMP = VENV / "chesslab-kit.txt"
 UNFINISHED = "unfinished"
 
 
@@ -36,37 +38,49 @@ def has_pip() -> bool:
         return False
 
 
+def digest(*paths: Path) -> str:
+    files = sorted(path for each in paths for path in (each, *each.rglob("*")) if path.is_file())
+    wanted = [path for path in files if not {"__pycache__", ".ipynb_checkpoints"} & {*path.parts}]
+    contents = b"".join(bytes(path) + path.read_bytes() for path in wanted)
+    return hashlib.sha256(contents).hexdigest()
+
+
+def install(*words: str) -> None:
+    run("-m", "pip", "install", "-q", "--disable-pip-version-check", *words)
+
+
 def set_up(extras: str) -> None:
-    """The stamp says what has been installed, for which pyproject.toml and in which folder."""
-    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = STAMP.read_text() if STAMP.exists() else ""
-    if stamp.startswith(recipe + extras) and Path(PYTHON).exists():
-        return
-    print(
-        "Setting up .venv. This takes a minute or two, once.",
-        file=sys.stderr,
-        flush=True,
-    )
-    is_sound = has_pip()
-    if not is_sound:
+    """Install the libraries and a copy of the kit, each only if it has changed, as by `git pull`.
+
+    An editable install would need no copy. But it rests on a .pth file, which Python cannot read
+    under a Windows home folder with an accent, and skips in a folder that iCloud has hidden.
+    """
+    libraries = digest(ROOT / "pyproject.toml") + extras
+    kit = digest(ROOT / "chesslab", ROOT / "notebooks")
+    if not (read(LIBRARIES_STAMP).startswith(libraries) and Path(PYTHON).exists()):
+        set_up_libraries(extras)
+        LIBRARIES_STAMP.write_text(libraries)
+    elif read(KIT_STAMP) != kit:
+        print("Updating the kit in .venv.", file=sys.stderr, flush=True)
+        install("--no-deps", "--force-reinstall", ".")
+    KIT_STAMP.write_text(kit)
+
+
+def set_up_libraries(extras: str) -> None:
+    print("Setting up .venv. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    # An install that was cut off can leave packages that only look whole.
+    repair = ["--force-reinstall"] if read(LIBRARIES_STAMP) == UNFINISHED else []
+    if not has_pip():
         try:
             venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError, SystemExit) as error:
             sys.exit(f"Could not make .venv ({error}). On Debian or Ubuntu, install python3-venv.")
-    STAMP.write_text(UNFINISHED)
-    # An install that was cut off can leave packages that only look whole.
-    repair = ["--force-reinstall"] if is_sound and stamp == UNFINISHED else []
-    run(
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--disable-pip-version-check",
-        *repair,
-        "-e",
-        f".{extras}",
-    )
-    STAMP.write_text(recipe + extras)
+    LIBRARIES_STAMP.write_text(UNFINISHED)
+    install(*repair, f".{extras}")
+
+
+def read(stamp: Path) -> str:
+    return stamp.read_text() if stamp.exists() else ""
 
 
 def main(words: "list[str]") -> None:
@@ -86,6 +100,8 @@ def main(words: "list[str]") -> None:
         lab = ["-m", "chesslab", "lab", str(ROOT / "my-lessons"), *words]
         if os.name == "posix":
             os.execv(PYTHON, [PYTHON, *lab])  # so that Ctrl-C goes to JupyterLab alone
+        # Ctrl-C reaches JupyterLab too. Left to Python, we would kill it before it had shut down.
+        signal.signal(signal.SIGINT, lambda *_: None)
         run(*lab)
 
 

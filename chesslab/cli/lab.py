@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from chesslab.cli.output import remark
@@ -62,4 +63,12 @@ def open_lab(folder: Path, options: Sequence[str]) -> int:
     os.chdir(folder)
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that Ctrl-C goes to JupyterLab alone
-    return subprocess.call(command)
+    return wait_for(command)
+
+
+def wait_for(command: Sequence[str]) -> int:
+    """Ctrl-C reaches the command too. `subprocess.call` would kill it before it had shut down."""
+    child = subprocess.Popen(command)
+    while True:
+        with suppress(KeyboardInterrupt):
+            return child.wait()
