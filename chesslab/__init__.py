@@ -8,6 +8,7 @@ from chesslab.core.diagrams import fault, read
 from chesslab.core.errors import GaveUp, InputError
 from chesslab.core.pieces import Piece, attacks
 from chesslab.core.results import Placement, Tour
+from chesslab.core.showable import Showable
 from chesslab.solve.placing import (
     count_placements,
     counts_by_k,
@@ -21,13 +22,14 @@ if TYPE_CHECKING:
     from chesslab import explore, plot
     from chesslab.checking.check import check
     from chesslab.checking.task import Task
+    from chesslab.checking.traced import trace
     from chesslab.drawing.draw import draw
-    from chesslab.tracing.trace import trace
+    from chesslab.puzzles.board_puzzle import BoardPuzzle
     from chesslab.widgets.listing import source
     from chesslab.widgets.watch import watch
 
 __all__ = [
-    "Board", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
+    "Board", "BoardPuzzle", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
     "attacks", "check", "count_placements", "count_tours", "counts_by_k", "draw", "explore",
     "fault", "find_placement", "knights_tour", "max_pieces", "placements", "plot", "read",
     "source", "trace", "watch",
@@ -35,13 +37,17 @@ __all__ = [
 
 # These load on first use, so that a text answer does not wait for matplotlib or ipywidgets.
 _LATER = {
+    "BoardPuzzle": "puzzles.board_puzzle",
     "check": "checking.check",
     "Task": "checking.task",
     "draw": "drawing.draw",
-    "trace": "tracing.trace",
+    "trace": "checking.traced",
     "source": "widgets.listing",
     "watch": "widgets.watch",
 }
+
+# Results draw themselves, but lie below the drawing code. So they are handed it from up here.
+Showable._pictures = staticmethod(lambda module: import_module(f"chesslab.drawing.{module}"))
 
 
 def __getattr__(name: str) -> Any:

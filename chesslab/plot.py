@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from matplotlib.axes import Axes
 
 from chesslab.core.board import BoardLike, SquareLike, as_board
+from chesslab.core.errors import InputError, brief, one_of, whole_number
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.core.scene import Scene
@@ -12,9 +13,11 @@ from chesslab.drawing import charts
 from chesslab.drawing.draw import draw_sheet
 from chesslab.drawing.notebook import new_axes
 from chesslab.drawing.painter import board_sheet
+from chesslab.drawing.tree_figure import tree_sheet
 from chesslab.solve import placing, surveys
+from chesslab.tracing.run import Run
 
-__all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "why"]
+__all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "tree", "why"]
 
 _Seconds = float | None
 
@@ -96,6 +99,20 @@ def cuts(
 ) -> Axes:
     """The visits of the pruned search with no cut, with each cut alone, and with all of them."""
     return _race(board, start, surveys.CUT_CHOICES, ax, time_limit)
+
+
+def tree(
+    run: Run, depth: int | None = None, labels: str = "choices", *, ax: Axes | None = None
+) -> Axes:
+    """The search tree of a run, with its nodes labelled as "choices", "boards" or "calls".
+
+    With no `depth`, it goes as deep as can be read.
+    """
+    if not isinstance(run, Run):
+        raise InputError(f"Give a run, as in cl.plot.tree(cl.trace(solve, 4)), not {brief(run)}.")
+    levels = None if depth is None else whole_number(depth, "depth", 0)
+    labels = one_of(labels, "kind of labels", ("choices", "boards", "calls"))
+    return draw_sheet(tree_sheet(run.search, levels, labels), ax)
 
 
 def _race(

@@ -111,7 +111,7 @@ def test_a_typed_function_is_checked_and_watched(open_notebook):
         "own.ipynb",
         "",
         "cl.check(queens_minus_one, 'n-queens') if 'queens_minus_one' in dir() else None",
-        "cl.watch(queens_minus_one, 5) if 'queens_minus_one' in dir() else None",
+        "cl.watch(queens_minus_one, 5, task='n-queens') if 'queens_minus_one' in dir() else None",
     )
     page.locator(".jp-CodeCell .cm-content").nth(1).click()
     faulty = source_of("queens_minus_one").replace(
@@ -125,6 +125,10 @@ def test_a_typed_function_is_checked_and_watched(open_notebook):
     stepper.get_by_role("button", name="Go to trouble").click()
     expect(status(stepper)).to_contain_text("attack each other")
     expect(stepper.locator(".chesslab-lit")).to_contain_text("a[r] = c")
+    stepper.get_by_role("application").press("ArrowUp")
+    expect(stepper.get_by_role("application").locator("img")).to_have_attribute(
+        "alt", re.compile("depth [234],")
+    )
 
 
 def assert_only_stills(page, count):

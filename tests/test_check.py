@@ -1,3 +1,4 @@
+import inspect
 import os
 import random
 import threading
@@ -7,7 +8,7 @@ import pytest
 
 import chesslab as cl
 from chesslab.checking.standard import STANDARD_TASKS
-from tests.programs import oracle, right, wrong
+from tests.programs import oracle, other_puzzles, right, wrong
 from tests.programs.build import build, mutants, source_of
 
 # CHESSLAB_MUTANTS=1000 tries every mutant of every program.
@@ -65,7 +66,7 @@ def test_a_report_reads_well_and_raises_the_same_text():
     report = cl.check(solve, "N-Queens")
     assert report.case == (5,)
     assert "(0, 1) and (3, 4) attack each other" in str(report)
-    assert report.watch == "cl.watch(queens_minus_one, 5)"
+    assert report.watch == 'cl.watch(queens_minus_one, 5, task="n-queens")'
     with pytest.raises(AssertionError) as error:
         report.assert_ok()
     assert str(error.value) == str(report)
@@ -181,6 +182,29 @@ def test_an_instructors_task():
     )
     with pytest.raises(cl.InputError, match="reference= or valid="):
         cl.Task("empty", [1])
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "mistake", "words"),
+    [
+        ("permutations_with_flags", "order[:]", "order", "aliased", "all that come back are empty"),
+        ("permutations_by_copies", "item not in order", "True", "wrong-answer", "7 is in use"),
+        ("subsets_at_every_call", "i + 1, bag", "i + 2, bag", "missing", "misses [7, 4]"),
+        ("subsets_take_or_leave", "bag.pop()", "pass", "repeated", "Is an undo missing?"),
+        ("sudoku_in_place", ", grid[top + i // box][left + i % box]", "", "attacking", "a box"),
+        ("sudoku_in_place", "grid[row][col] = 0", "pass", "missing", "Is an undo missing?"),
+        ("maze_with_a_path", 'rows[r][c] == "#" or ', "", "illegal-move", "is a wall"),
+        ("maze_with_a_path", "way.pop()", "pass", "illegal-move", "no neighbours"),
+        ("maze_with_a_path", "(0, -1), ", "", "missing", "there is a solution"),
+        ("colouring_from_one", "k + 1", "k + 2", "wrong-answer", "one too many"),
+        ("colouring_by_names", "in neighbours[node]", "in [node - 1]", "attacking", "0 and 2"),
+    ],
+)
+def test_the_other_puzzles_name_the_mistake_and_draw_it(name, old, new, mistake, words):
+    source = inspect.getsource(other_puzzles)
+    report = cl.check(build(source.replace(old, new), name), other_puzzles.PROGRAMS[name])
+    assert report.mistake == mistake and words in str(report), report
+    assert "<img" in report._repr_mimebundle_()["text/html"]
 
 
 def test_bad_input():

@@ -12,6 +12,7 @@ from collections import defaultdict
 import nbformat
 import pytest
 
+import chesslab as cl
 from tests.brute import ROOT
 from tests.programs.build import run_cell
 
@@ -160,3 +161,23 @@ def test_the_students_versions_are_fresh_and_give_nothing_away(tmp_path):
                 (function,) = ast.parse(cell.source).body
                 assert [type(line) for line in function.body] == [ast.Raise]
         assert by_id(published)["written"].source == "YOUR ANSWER HERE"
+
+
+def test_the_stepper_draws_the_first_assignment_as_lamps():
+    namespace = {}
+    for key, cell in by_id(source_of("1-marking")).items():
+        if key == "setup" or key.endswith("-answer"):
+            run_cell(cell.source, namespace)
+    room, count = namespace["lamps_in_a_room"], namespace["count_lightings"]
+    task = cl.Task("room", [(3, {(1, 1)})], answers=[7], puzzle=lambda *case: room(*case, (), True))
+    run = cl.trace(count, 3, {(1, 1)}, task=task)
+    assert (len(run.solutions), run.trouble) == (7, [])
+    assert "lamp" in run[1].sentence and run[1].scene.board.blocked == {(1, 1)}
+    for name, case in [
+        ("lit", (3, {(0, 1)}, (0, 0))),
+        ("rewind", ([[5, 6]], [(0, 1, 2), (0, 0, 1)], 1)),
+        ("dark_counts", (3, {(1, 1)}, [(0, 0), (0, 2), "undo"])),
+        ("count_lightings", (3, {(1, 1)})),
+    ]:
+        untold = cl.trace(namespace[name], *case)
+        assert (untold.solutions, untold.trouble) == (None, [])

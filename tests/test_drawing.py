@@ -13,6 +13,7 @@ import chesslab as cl
 from chesslab.core.errors import roughly
 from chesslab.core.scene import Scene
 from chesslab.drawing.canvas import png
+from chesslab.drawing.ink import GREEN, STAR, text
 from chesslab.drawing.painter import board_area, board_sheet
 from tests import brute
 from tests.programs import right, wrong
@@ -84,6 +85,24 @@ def test_a_drawing_uses_the_axes_given_and_changes_no_setting(name):
     figure.savefig(file := io.BytesIO())
     assert len(Image.open(file).getcolors(10**6)) > 20
     assert {**dict.copy(matplotlib.rcParams), "backend": ""} == {**settings, "backend": ""}
+
+
+@pytest.mark.parametrize("labels", ["choices", "boards", "calls"])
+def test_the_tree_figure_has_a_mark_for_each_solution(labels, tmp_path):
+    run, figure = cl.trace(right.queens_growing_list, 5), Figure()
+    ax = cl.plot.tree(run, 6, labels, ax=figure.add_subplot())
+    stars = [p for p in ax.patches if matplotlib.colors.same_color(p.get_facecolor(), GREEN)]
+    corners = sum(len(patch.get_path()) for patch in stars)
+    assert corners == (0 if labels == "calls" else (10 + 1) * len(STAR))  # One is in the legend.
+    for suffix, start in [("svg", b"<?xml"), ("pdf", b"%PDF")]:
+        figure.savefig(tmp_path / f"tree.{suffix}")
+        assert (tmp_path / f"tree.{suffix}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("letter", "aЖйф駱")
+def test_any_letter_keeps_to_its_own_column(letter):
+    corners = text(letter * 10, (0, 0), 1, 0, "SansMono").get_extents()
+    assert 0 <= corners.x0 < 0.3 and 5.7 < corners.x1 < 6.1 and corners.height < 1.2
 
 
 def test_a_text_answer_loads_no_picture_library():

@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import graphlib
 import re
 import shlex
 
@@ -17,6 +18,8 @@ LAYERS = [
     "taught",
     "fast",
     "solve",
+    "recording",
+    "puzzles",
     "tracing",
     "checking",
     "drawing",
@@ -26,26 +29,21 @@ LAYERS = [
     "cli",
     "__main__",
 ]
-# A result draws itself, and a run saves itself. Both imports wait inside a function.
-LATE_IMPORTS = {("core/showable.py", "drawing"), ("tracing/run.py", "drawing")}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_imports_point_one_way():
-    package, upward = ROOT / "chesslab", set()
+def test_imports_point_one_way_and_never_in_a_circle():
+    package, imports = ROOT / "chesslab", {}
     for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
-        name = path.relative_to(package)
+        name = path.relative_to(ROOT).with_suffix("").parts
+        imports[".".join(name)] = needs = set()
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import):
                 assert not any(alias.name.startswith("chesslab") for alias in node.names)
-            if isinstance(node, ast.ImportFrom) and (
-                node.level or node.module.startswith("chesslab")
-            ):
-                layer = node.module.split(".")[1]
-                if LAYERS.index(layer) > LAYERS.index(name.parts[0].removesuffix(".py")):
-                    assert node.col_offset > 0
-                    upward.add((name.as_posix(), layer))
-    assert upward == LATE_IMPORTS
+            if isinstance(node, ast.ImportFrom) and (node.level or "chesslab" in node.module):
+                assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(name[1]), path
+                needs |= {node.module, *(f"{node.module}.{each.name}" for each in node.names)}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) > 100
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

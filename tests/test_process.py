@@ -32,7 +32,7 @@ def in_new_python(code):
 
 
 def printed_by(run):
-    return "".join(text for _, text in run._search.recording.outcome.printed)
+    return "".join(text for _, text in run.search.recording.outcome.printed)
 
 
 def shared_state():

@@ -1,3 +1,4 @@
+import inspect
 import itertools
 import sys
 import tracemalloc
@@ -5,6 +6,9 @@ import tracemalloc
 import pytest
 
 import chesslab as cl
+from chesslab.puzzles.touring import Touring
+from chesslab.taught import counters
+from chesslab.tracing.step import Step
 from tests import brute
 from tests.programs import right, unusual, wrong
 from tests.programs.build import build, source_of
@@ -18,7 +22,7 @@ def full_boards(run, k):
 
 
 def solutions(run):
-    return sorted(tuple(sorted(run._search.tree.squares(node))) for node in run._search.solutions)
+    return sorted(tuple(sorted(run[index].squares)) for index in run.solutions)
 
 
 @pytest.mark.parametrize("method", ["counters", "marks"])
@@ -48,7 +52,7 @@ def test_board_code_stack_and_sentence_agree():
     for before, step in itertools.pairwise(run):
         is_put = len(step.squares) > len(before.squares)
         square = (step if is_put else before).squares[-1]
-        line = run._search.recording.function[step._call].text_of(step.line)
+        line = run.search.recording.function[step.moment.call].text_of(step.line)
         assert line.endswith("# choose" if is_put else "# un-choose")
         assert len(step.stack) == max(len(step.squares), len(before.squares))
         attacked = sum(brute.hits("queen", square, other) for other in brute.open_squares(4, 4))
@@ -57,12 +61,12 @@ def test_board_code_stack_and_sentence_agree():
 
 def test_jumps():
     run = cl.trace(cl.placements, "queen", 4)
-    search = run._search
-    squares_at = lambda time: search.tree.squares(search.node_at(time))  # noqa: E731
+    search = run.search
+    squares_at = lambda time: Step(search, time).squares  # noqa: E731
     first = search.next_solution(0)
     assert squares_at(first) == ((0, 1), (1, 3), (2, 0), (3, 2))
     assert squares_at(search.choice_before(first)) == ((0, 1), (1, 3), (2, 0))
-    assert squares_at(search.after_subtree(run[1]._time)) == ()
+    assert squares_at(search.after_subtree(run[1].time)) == ()
     assert search.next_solution(search.next_solution(first)) is None
 
 
@@ -80,9 +84,10 @@ def test_queens_are_drawn_in_every_form(name, anonymous):
             .replace("bishop", "d"),
             name.replace("queen", "thing"),
         )
-    run = cl.trace(function, 5)
+    # A program that makes every order and then tests it keeps no rule on the way. It must be told.
+    run = cl.trace(function, 5, task="n-queens" if name == "queens_by_permutations" else None)
     assert solutions(run) == brute.placements("queen", 5, 5, 5)
-    assert (run._search.rules.board, run.trouble, run.stopped) == (cl.Board(5), [], None)
+    assert (run.search.rules.board, run.trouble, run.stopped) == (cl.Board(5), [], None)
     assert "could also be" not in run.note
     untraced = function(5)
     assert repr(run.result) == repr(list(untraced) if hasattr(untraced, "send") else untraced)
@@ -91,7 +96,7 @@ def test_queens_are_drawn_in_every_form(name, anonymous):
 @pytest.mark.parametrize("name", TOURS)
 def test_tours_are_drawn_in_every_form(name):
     run = cl.trace(getattr(right, name), 5, 2, 2, max_lines=20_000)
-    assert run._search.rules.is_tour and run.trouble == []
+    assert isinstance(run.search.rules, Touring) and run.trouble == []
     paths = [step.squares for step in run[1:200]]
     assert max(map(len, paths)) > 15
     assert all(brute.is_tour(path, path, (2, 2)) for path in paths)
@@ -102,11 +107,11 @@ def test_tours_are_drawn_in_every_form(name):
 )
 def test_boards_that_are_hard_to_find(name):
     run = cl.trace(getattr(unusual, name), 5, max_lines=30_000)
-    assert (run._search.rules.board, run.trouble) == (cl.Board(5), [])
+    assert (run.search.rules.board, run.trouble) == (cl.Board(5), [])
     if name.startswith("queens"):
         assert solutions(run) == brute.placements("queen", 5, 5, 5)
     else:
-        assert run._search.rules.is_tour and run[3].squares == ((0, 0), (2, 1), (4, 2))
+        assert isinstance(run.search.rules, Touring) and run[3].squares == ((0, 0), (2, 1), (4, 2))
 
 
 @pytest.mark.parametrize("name", ["placements_by_index", "placements_signed_marks"])
@@ -131,9 +136,11 @@ def test_other_pieces(name, piece):
 def test_trouble_is_pointed_at(fault, case, kind):
     run = cl.trace(wrong.faulty(fault), *case, max_lines=20_000)
     assert run.trouble[0].kind == kind
-    assert set(run.trouble[0].squares) <= set(
-        run._search.tree.squares(run._search.node_at(run.trouble[0].time))
-    )
+    step = Step(run.search, run.trouble[0].time)
+    if kind == "shared-rows":  # One write shows in every row.
+        assert {(row, 0) for row in range(5)} <= set(step.squares)
+    else:
+        assert set() < set(run.trouble[0].squares) <= set(step.squares)
 
 
 def subsets(n, chosen=(), first=0):
@@ -159,19 +166,136 @@ def permutations(n):
 
 
 @pytest.mark.parametrize(
-    ("function", "results", "calls"), [(subsets, 16, 16), (permutations, 24, 65)]
+    ("function", "variable", "results", "choices"),
+    [(subsets, "chosen", 16, 15), (permutations, "order", 24, 64)],
 )
-def test_without_a_board_the_calls_make_the_tree(function, results, calls):
+def test_with_no_evident_rules_the_values_are_drawn_as_they_are(
+    function, variable, results, choices
+):
     run = cl.trace(function, 4)
-    assert (run.variable, len(run.result), len(run._search.tree) - 1) == (None, results, calls)
-    assert run._search.tree.height == 5
+    assert (run.variable, len(run.result), len(run.search.tree) - 1) == (variable, results, choices)
+    assert (run.solutions, run.trouble, run[3].scene.describe()) == (None, [], "Values: 0, 1, 2.")
     assert all(step.squares == () for step in run)
+
+
+def test_with_no_variable_to_draw_the_calls_make_the_tree():
+    def fibonacci(n):
+        return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+    run = cl.trace(fibonacci, 5)
+    assert (run.variable, run.solutions, len(run.search.tree) - 1) == (None, None, 15)
+    assert [run.search.node_label(node) for node in (1, 2, 3)] == ["5", "4", "3"]
+
+
+def latin(grid, at=0):
+    if at == 16:
+        return True
+    r, c = divmod(at, 4)
+    for digit in sorted({1, 2, 3, 4} - {*grid[r]} - {row[c] for row in grid}):
+        grid[r][c] = digit
+        if latin(grid, at + 1):
+            return True
+        grid[r][c] = 0
+
+
+def test_a_grid_of_digits_is_neither_chess_nor_counted():
+    grid = [[0] * 4 for _ in range(4)]
+    run = cl.trace(latin, grid)
+    assert (run.solutions, run[1].sentence) == (None, "grid now has 1 at (0, 0).")
+    assert run[-1].scene.values == {(r, c): str(grid[r][c]) for r, c in brute.open_squares(4, 4)}
+
+
+def test_a_loop_that_never_holds_a_whole_board_has_none():
+    def queens(n):
+        level = [[]]
+        for _ in range(n):
+            below = []
+            for cols in level:
+                below += [cols + [c] for c in range(n) if right.clear(cols, c)]
+            level = below
+        return level
+
+    assert cl.trace(queens, 4).variable is None
+
+
+def test_an_undo_that_writes_zero_is_no_queen():
+    run = cl.trace(unusual.queens_reset_to_zero, 5)
+    assert [step.squares for step in run] == [s.squares for s in cl.trace(right.queens_dict, 5)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        (right.queens_growing_list, 4),
+        (right.queens_method, 4),
+        (right.queens_grid_by_columns, 4),
+        (right.placements_by_index, "queen", 4, 4),
+        (cl.placements, "queen", 4),
+    ],
+    ids=lambda call: call[0].__name__,
+)
+def test_a_refused_square_is_shown_with_its_attacker(call):
+    search = cl.trace(*call).search
+    steps = [Step(search, time) for time in search.refusals.times.tolist()]
+    blocked = [step for step in steps if len(step.scene.blocker or ()) == 2]
+    for step in blocked:
+        attacker, square = step.scene.blocker
+        assert attacker in step.squares and brute.hits("queen", attacker, square)
+        assert step.sentence == f"Not {square}: the queen at {attacker} attacks it."
+    if call[1:] == (4,):  # Row by row, 60 squares are tried, and 16 of them taken.
+        assert len(blocked) == len(steps) == 44
+    assert len(blocked) >= 44
+
+
+def test_every_call_of_the_tour_is_a_visit_or_a_refusal():
+    run = cl.trace(cl.knights_tour, 3)
+    whys = [Step(run.search, t).sentence.split(": ")[1] for t in run.search.refusals.times.tolist()]
+    assert len(whys) == 121 - 15
+    assert set(whys) == {"it is off the board.", "the knight has been there."}
+
+
+def test_a_teachers_faulty_lift_looks_faulty_under_any_name(monkeypatch):
+    def take_off(self, height):
+        del self.undo_stack[height:]
+        self.tried.add(self.pieces.pop())
+
+    source = (
+        inspect.getsource(counters.place).replace(".lift(", ".take_off(").replace(".put(", ".add(")
+    )
+    monkeypatch.setattr(counters.CounterBoard, "take_off", take_off, raising=False)
+    monkeypatch.setattr(counters.CounterBoard, "add", counters.CounterBoard.put, raising=False)
+    monkeypatch.setattr(
+        counters, "place", build(f"from chesslab.taught.counters import *\n{source}", "place")
+    )
+    run = cl.trace(cl.count_placements, "rook", 2)
+    assert len(run.solutions) == run.result == 1
+    assert "no counter changes" in run[3].sentence and any(run[-1].scene.counters.values())
+
+
+def test_a_task_goes_to_a_function_that_has_such_a_parameter():
+    assert cl.trace(lambda task: task, task="sweep").result == "sweep"
+    with pytest.raises(cl.InputError, match="Call the function as the task does"):
+        cl.trace(lambda board, row: None, [], 0, task="n-queens")
+
+
+def test_an_instructors_puzzle_reaches_the_stepper():
+    def towers(n):
+        return cl.BoardPuzzle(n, "tower", lambda a, b: a[1] == b[1], lambda down: len(down) == 2)
+
+    def solve(n, down=()):
+        return 1 if len(down) == 2 else sum(solve(n, (*down, (len(down), c))) for c in range(n))
+
+    report = cl.check(solve, cl.Task("towers", [2], answers=[2], puzzle=towers))
+    assert report.watch == 'cl.watch(solve, 2, task="towers")'
+    for run in (report.run, cl.trace(solve, 2, task="towers"), cl.watch(report).run):
+        assert run.trouble[0].sentence == "The towers at (0, 0) and (1, 0) attack each other."
+        assert [run[i].squares for i in run.solutions] == [((0, 0), (1, 1)), ((0, 1), (1, 0))]
 
 
 def test_board_piece_and_size_settle_it():
     run = cl.trace(permutations, 3, board="order", piece="rook", size=4)
     assert full_boards(run, 3) == set(brute.placements("rook", 3, 3, 3))
-    assert (run._search.rules.board, run.trouble) == (cl.Board(4), [])
+    assert (run.search.rules.board, run.trouble) == (cl.Board(4), [])
     for board in (lambda order: list(enumerate(order)), lambda variables: variables["order"]):
         assert full_boards(cl.trace(permutations, 3, board=board), 3) == full_boards(run, 3)
     with pytest.raises(cl.InputError, match="found, grow|item"):
@@ -189,7 +313,7 @@ def test_two_likely_boards_are_both_named():
 
 def test_a_crash_ends_on_the_learners_line():
     run = cl.trace(wrong.faulty("misspelt name"), 4)
-    search = run._search
+    search = run.search
     call, line = search.recording.where(search.end)
     assert search.recording.function[call].text_of(line) == "del d[rwo]"
     assert run.stopped.startswith("NameError") and run[-1].squares == ((0, 0), (1, 2))
@@ -228,7 +352,7 @@ def test_no_end_ends_the_recording_and_leaves_python_as_it_was(function, why, ca
         sys.settrace(before[0])
     assert any(words in run.stopped for words in why.split("|")) and run.result is None
     assert capsys.readouterr().out == ""
-    assert sum(len(text) for _, text in run._search.recording.outcome.printed) < 21_000
+    assert sum(len(text) for _, text in run.search.recording.outcome.printed) < 21_000
 
 
 def test_the_time_limit_can_strike_anywhere():

@@ -225,7 +225,63 @@ def test_record_more_leaves_the_controls_alive():
     widget.stop.click()
     widget.wait()
     assert len(widget.run) > first and widget.slider.value == 5
-    assert "It was stopped" in widget.note.value
+    assert widget.run.stopped == "It was stopped." and widget.go_on.layout.display is None
+
+
+def test_stopping_a_recording_is_no_crash():
+    widget = cl.watch(cl.placements, "queen", 8, max_lines=2_000)
+    widget.go_on.click()
+    wait_for(lambda: "lines so far" in widget.progress.value)
+    widget.stop.click()
+    widget.wait()
+    assert widget.run.stopped == "It was stopped."
+
+
+def test_the_steppers_k_follows_the_size_until_it_is_chosen():
+    widget = cl.watch(cl.placements, "queen", 5)
+    widget.size.value, widget.size.value = 2, 6
+    assert widget.k.value == 6
+    widget.k.value, widget.size.value, widget.size.value = 4, 2, 5
+    assert widget.k.value == 4
+
+
+def test_a_click_or_a_key_on_the_tree_goes_to_that_node():
+    widget = cl.watch(right.queens_growing_list, 4)
+    (solution, _), tree = widget.run.search.solutions, widget.run.search.tree
+    widget.click_tree(*widget._tree.spots[solution])
+    assert "(3, 2). That is solution 1." in widget.message
+    for key, square in [
+        ((-1, 0), "(2, 0)"),
+        ((-1, 0), "(1, 3)"),
+        ((-1, 0), "(0, 1)"),
+        ((0, 1), "(0, 2)"),
+        ((1, 0), "(1, 0)"),
+    ]:
+        widget.key_on_tree(*key)
+        assert f"goes on {square}" in widget.message
+    assert tree.depth[tree.node_at(widget.time)] == 2
+
+
+def test_the_panes_show_variables_loops_and_what_a_call_returns():
+    widget = cl.watch(right.count_flags, 4)
+    widget.to_solution.click()
+    assert "rec(r=0) at line" in widget.stack.value and ", c=1</div>" in widget.stack.value
+    assert 'chesslab-changed">where = [1, 3, 0, 2]' in widget.variables.value
+    widget.unit.value = "line"
+    while "returns" not in widget.message:
+        widget.forward.click()
+    assert widget.message == "rec(r=4) returns 1."
+
+
+def test_the_save_buttons_never_overwrite(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "search-1.gif").write_text("mine")
+    widget = cl.watch(cl.placements, "rook", 2)
+    for each in (widget.save_gif, widget.save_html):
+        each.click()
+        widget.wait()
+    assert (tmp_path / "search-1.gif").read_text() == "mine" and "search-1.html" in widget.message
+    assert Image.open(tmp_path / "search-2.gif").n_frames == widget.slider.max + 1
 
 
 def test_an_error_is_shown_in_the_widget(monkeypatch):
@@ -250,7 +306,7 @@ def test_the_steppers_sliders(call):
     assert "Only the first" in widget.note.value and widget.go_on.layout.display is None
 
 
-@pytest.mark.parametrize("unit", ["move", "line"])
+@pytest.mark.parametrize("unit", ["move", "try", "line"])
 @pytest.mark.parametrize("method", ["counters", "marks"])
 def test_playing_shows_every_step_and_ends(unit, method):
     widget = cl.watch(cl.placements, "rook", 2, method=method)
@@ -284,7 +340,7 @@ def test_the_steppers_buttons():
     ]:
         button.click()
         assert words in widget.message
-    assert "Undo stack, newest first: 18 squares" in widget.stack.value
+    assert "board.undo_stack: 18 items" in widget.variables.value
 
 
 def test_trouble_and_the_choice_of_board():
@@ -305,7 +361,7 @@ def test_any_program_can_be_scrubbed(name):
         "tour": (3, 0, 0),
     }
     widget = cl.watch(getattr(right, name), *case.get(right.PROGRAMS[name], (4,)))
-    for widget.unit.value, share in itertools.product(["move", "line"], [0.3, 1]):
+    for widget.unit.value, share in itertools.product(["move", "try", "line"], [0.3, 1]):
         widget.slider.value = int(share * widget.slider.max)
         assert not widget.message.startswith("Error"), widget.message
     assert "The function is done" in widget.message
@@ -318,5 +374,5 @@ def test_a_learners_text_stays_text():
 
     widget = cl.watch(solve, "<img src=x>")
     widget.to_trouble.click()
-    for pane in (widget.code, widget.stack, widget.status, widget.note):
+    for pane in (widget.code, widget.stack, widget.variables, widget.status, widget.problems):
         assert "&lt;img" in pane.value and "<img" not in pane.value

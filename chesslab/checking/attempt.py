@@ -3,10 +3,9 @@
 import random
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import chain
 from types import FrameType
 from typing import Any
 
@@ -14,10 +13,9 @@ from chesslab.checking.finding import Finding
 from chesslab.checking.forms import plain
 from chesslab.checking.task import Case, Task
 from chesslab.core import process
-from chesslab.core.board import is_pair
 from chesslab.core.errors import brief
-from chesslab.tracing.functions import is_learners, namespace_of
-from chesslab.tracing.guard import TOO_DEEP, describe_error, drained, is_inert, run_guarded
+from chesslab.recording.functions import is_learners, namespace_of
+from chesslab.recording.guard import TOO_DEEP, describe_error, is_inert, run_guarded
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
 
@@ -57,12 +55,7 @@ class Attempt:
         arguments = deepcopy(self.case)
         if self.entry.own_work or self.task.max_lines:
             process.set_trace(self._tracer())
-        result = self.function(*arguments)
-        if self.task.name == "tour" and isinstance(result, Iterator):
-            result = _first_tour(result)
-        self.result = drained(result)
-        if self.task.in_place is not None:
-            self.result = arguments[self.task.in_place]
+        self.result = self.task._answer(self.function(*arguments), arguments)
         answer = plain(self.result)
         process.set_trace(None)
         return answer, answer if is_inert(answer) else _defused(answer)
@@ -70,7 +63,7 @@ class Attempt:
     def _tracer(self) -> Callable[[FrameType, str, Any], Any]:
         """Count the learner's lines, and notice a call of the kit's solvers."""
         left = limit = self.task.max_lines or 0
-        forbidden = (*_SOLVERS, "chesslab.core.pieces") if self.task.name == "attacks" else _SOLVERS
+        forbidden = (*_SOLVERS, *self.task._also_forbidden)
 
         def on_line(_frame: FrameType, event: str, _value: Any) -> Any:
             nonlocal left
@@ -93,7 +86,8 @@ class Attempt:
         if self.borrowed:
             return Finding("borrowed", "It calls the kit's own solver.")
         if limit == TOO_DEEP:
-            return Finding("endless", limit)
+            hint = "Is there a base case, and does each call come closer to it?"
+            return Finding("endless", limit, hint=hint)
         if limit:
             return Finding("endless", f"{limit} It may never end, or it may be right but too slow.")
         if error:
@@ -140,11 +134,3 @@ def _defused(answer: Any) -> Any:
 
 def _kind_of(value: Any) -> str:
     return "a huge number" if type(value) is int else f"{type(value).__name__} object"
-
-
-def _first_tour(items: Iterator[Any]) -> Any:
-    """A generator may yield the squares of one tour, or tour after tour."""
-    for first in items:
-        is_part = is_pair(first) or all(isinstance(each, int) for each in plain([*first]))
-        return chain([first], items) if is_part else first
-    return None

@@ -4,19 +4,20 @@ import inspect
 import random
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
 from chesslab.checking.evidence import explain, is_unstarted
-from chesslab.checking.exercises import EXERCISES
 from chesslab.checking.finding import HINTS, Finding
 from chesslab.checking.predictions import PREDICTIONS, check_prediction
 from chesslab.checking.report import Report, not_started
 from chesslab.checking.standard import STANDARD_TASKS
 from chesslab.checking.task import Case, Task
+from chesslab.checking.traced import TASKS, plan_case, watch_option
 from chesslab.core.board import Board
 from chesslab.core.errors import InputError, brief, one_of, plural
-from chesslab.core.limits import as_seconds
+from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import Piece
 from chesslab.tracing.trace import require_function
 
@@ -40,11 +41,10 @@ def check(
     function that calls the kit's solvers. `time_limit` replaces the task's seconds for each case.
     """
     if not isinstance(task, Task):
-        tasks = STANDARD_TASKS | EXERCISES
-        name = one_of(task, "task", [*tasks, *PREDICTIONS])
+        name = one_of(task, "task", [*TASKS, *PREDICTIONS])
         if name in PREDICTIONS:
             return check_prediction(function, PREDICTIONS[name])
-        task = tasks[name]
+        task = TASKS[name]
     require_function(function)
     cases = [*task.cases, *_random_cases(function, task, vary, seed)]
     if not cases:
@@ -60,7 +60,7 @@ def check(
         if attempt.finding and is_unstarted(function, attempt):
             return not_started(case)
         if finding := _second_call(attempt, seconds) or attempt.finding and explain(attempt):
-            return _report(finding, task, name, case)
+            return _report(finding, function, task, name, case)
         slowest = max(slowest, attempt.outcome.seconds)
         entry.has_answered |= attempt.answer is not None
     slow = f" It is slow, so the {plural(skipped, 'largest case')} went untried." if skipped else ""
@@ -109,14 +109,19 @@ def _random_cases(
     return cases
 
 
-def _report(finding: Finding, task: Task, name: str, case: Case) -> Report:
+def _report(finding: Finding, function: Any, task: Task, name: str, case: Case) -> Report:
     arguments = [f"cl.{each!r}" if isinstance(each, Piece | Board) else repr(each) for each in case]
     mistake = finding.mistake
     usual = None if mistake in _NOT_ABOUT_THE_ANSWER else task.hints.get("any")
     hint = task.hints.get(mistake) or finding.hint or usual or HINTS[mistake]
     message = f"{name}({', '.join(arguments)}): {finding.sentence}"
-    watch = f"cl.watch({', '.join([name, *arguments])})"
-    return Report(message, mistake, case, hint, watch, _scene=finding.scene)
+    puzzle, scene = task._puzzle_of(case), finding.scene
+    told = watch_option(function, task) if puzzle else []
+    watch = f"cl.watch({', '.join([name, *arguments, *told])})"
+    if not scene and puzzle and puzzle.shows_case:
+        scene = puzzle.scene([], case.__getitem__)
+    plan = partial(plan_case, function, task, case, TIME_LIMIT)
+    return Report(message, mistake, case, hint, watch, _scene=scene, _plan=plan)
 
 
 def _name_of(function: Callable[..., Any], namespace: dict[str, Any]) -> str:

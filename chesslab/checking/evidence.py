@@ -3,9 +3,7 @@
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +11,9 @@ import numpy as np
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.finding import Finding
 from chesslab.checking.task import Case
-from chesslab.tracing.functions import Function
+from chesslab.checking.traced import plan_case, record
+from chesslab.recording.functions import Function
 from chesslab.tracing.run import Run
-from chesslab.tracing.trace import trace
 
 
 def is_unstarted(function: Callable[..., Any], attempt: Attempt) -> bool:
@@ -43,22 +41,22 @@ def is_unstarted(function: Callable[..., Any], attempt: Attempt) -> bool:
 
 
 def explain(attempt: Attempt) -> Finding:
+    """A cause is named only if the recording shows it."""
     finding, has_answered = attempt.finding, attempt.entry.has_answered
     assert finding
-    if finding.mistake == "wrong-number":
-        return _with_lookalike(attempt, finding)
-    if finding.mistake in ("endless", "unreadable", "borrowed", "wrong-answer"):
+    if finding.mistake in ("endless", "unreadable", "borrowed"):
         return finding
-    function = partial(attempt.function)  # As it is: never the taught search in its place.
-    run = trace(function, *deepcopy(attempt.case), time_limit=min(attempt.seconds, 8))
-    search = run._search
-    trouble = {each.kind: each for each in run.trouble}
+    run = record(*plan_case(attempt.function, attempt.task, attempt.case, min(attempt.seconds, 8)))
+    search, trouble = run.search, {each.kind: each for each in run.trouble}
+    undo = trouble.get("forgotten-undo")
     if finding.mistake == "crash":
-        return replace(finding, scene=search.scene(search.end))
-    if "shared-rows" in trouble:
+        return replace(
+            finding, scene=search.scene(search.end), hint=undo.sentence if undo else None
+        )
+    if shared := trouble.get("shared-rows"):
         hint = "Multiplying a list of lists repeats one row. Make each row afresh."
-        sentence = f"{finding.sentence} {trouble['shared-rows'].sentence}"
-        return Finding("aliased", sentence, run._search.scene(search.tree.times[1]), hint)
+        sentence = f"{finding.sentence} {shared.sentence}"
+        return Finding("aliased", sentence, search.scene(shared.time), hint)
     if aliased := _aliased(attempt, finding, run):
         return aliased
     if finding.mistake == "no-result":
@@ -69,20 +67,38 @@ def explain(attempt: Attempt) -> Finding:
             return replace(finding, hint=hint)
         if has_answered and run.variable:  # None is its way to say that there is none.
             finding = replace(finding, mistake="missing")
-    if undo := trouble.get("forgotten-undo"):
+    if undo:
         return replace(finding, hint=undo.sentence)
-    return finding
+    if finding.mistake == "missing" and _ends_at_first_solution(run):
+        return replace(finding, hint="The search ends at its first solution. Should it go on?")
+    return _with_lookalike(attempt, finding) if finding.mistake == "wrong-number" else finding
+
+
+def _ends_at_first_solution(run: Run) -> bool:
+    """Nothing is chosen after it, nor even refused."""
+    search = run.search
+    if search.solutions != [len(search.tree) - 1] or run.stopped:
+        return False
+    return not search.refusals.between(search.tree.time_of(search.solutions[0]), search.end)
 
 
 def _aliased(attempt: Attempt, finding: Finding, run: Run) -> Finding | None:
     answers, objects = attempt.answer, attempt.result
     if not (isinstance(answers, list) and answers and finding.scene):
         return None
+    if finding.scene.style != "chess":
+        was_filled = any(run.search.solutions or ()) and all(each == [] for each in answers)
+        sentence = "The search does make its answers, but all that come back are empty."
+        return Finding("aliased", sentence, finding.scene) if was_filled else None
     if finding.scene.path is None and any(each != answers[0] for each in answers):
         return None
     is_empty = not (finding.scene.pieces or finding.scene.missing or finding.scene.path)
-    search = run._search
-    if is_empty and run._chosen and search.next_solution(run._chosen.variable.times[0]):
+    if (
+        is_empty
+        and run.chosen
+        and len(run) > 2
+        and run.search.next_solution(run.chosen.variable.times[0])
+    ):
         sentence = "The search does fill the board, but what comes back is empty."
         return Finding("aliased", sentence, finding.scene)
     if finding.scene.path is None and type(objects) is list and len(objects) > 1:

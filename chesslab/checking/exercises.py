@@ -1,6 +1,7 @@
 """The lessons' exercises that are not among the standard tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 from math import prod
 from typing import Any
@@ -9,9 +10,23 @@ from chesslab.checking.finding import Finding
 from chesslab.checking.placements import judge_attacks
 from chesslab.checking.standard import PIECES
 from chesslab.checking.task import Task
-from chesslab.core.board import Board, Square, colour
-from chesslab.core.pieces import KING, KNIGHT, QUEEN, Piece, as_piece, attacking_pair, attacks
+from chesslab.core.board import Board, Square, colour, is_pair
+from chesslab.core.pieces import (
+    KING,
+    KNIGHT,
+    QUEEN,
+    Piece,
+    as_piece,
+    attacking_pair,
+    attacks,
+    reaches,
+)
 from chesslab.core.scene import Scene
+from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.attacked import Attacked
+from chesslab.puzzles.puzzle import Arguments
+from chesslab.puzzles.sequences import Brackets, SubsetSum
+from chesslab.puzzles.touring import Touring
 from chesslab.solve.placing import count_placements, max_pieces, placements
 from chesslab.solve.plainly import attack_counters
 from chesslab.solve.tours import count_tours, knights_tour
@@ -25,7 +40,31 @@ def _attacks_of(piece: Piece) -> Task:
         f"{piece}-attacks",
         _EVERY_SQUARE,
         valid=lambda answer, n, row, col: judge_attacks(answer, piece, Board(n), (row, col)),
+        puzzle=lambda n, row, col: Attacked(piece, Board(n), (row, col)),
     )
+
+
+def _drawn(draw: Callable[..., Scene]) -> Callable[..., Arguments]:
+    """For a small function: a picture of its arguments, as they are at each step."""
+    return lambda *case: Arguments(len(case), draw)
+
+
+def _counters_scene(counters: Grid, piece: str, row: int, col: int) -> Scene:
+    board = Board(len(counters))
+    cells = {s: int(n) for s, n in cells_of(counters, board).items() if n.lstrip("-").isdigit()}
+    return Scene(board, as_piece(piece), [(row, col)], counters=cells)
+
+
+def _test_scene(cols: list[int], col: int) -> Scene:
+    queens, tested = [(r, c) for r, c in enumerate(cols) if type(c) is int], (len(cols), col)
+    blocker = next(([queen, tested] for queen in queens if reaches(QUEEN, queen, tested)), None)
+    return Scene(Board(5), QUEEN, queens, came=[tested], blocker=blocker, words={"came": "tested"})
+
+
+def _path_scene(n: int, path: list[Square]) -> Scene:
+    path = [square for square in path if is_pair(square)]
+    onward = _onward(n, path, path[-1]) if path else []
+    return Scene(Board(n), KNIGHT, path=path, attacked=onward, words={"attacked": "way on"})
 
 
 def _counters(piece: str, n: int, pieces: Sequence[Square]) -> Grid:
@@ -40,8 +79,7 @@ def _marking(name: str, change: int, hint: str) -> Task:
         board, own = Board(len(before)), _counters(piece, len(before), [(row, col)])
         for r, c in board.squares:
             if answer[r][c] != (right := before[r][c] + change * own[r][c]):
-                counters = {(r, c): int(answer[r][c]) for r, c in board.squares}
-                scene = Scene(board, counters=counters, wrong=[(r, c)])
+                scene = replace(_counters_scene(answer, piece, row, col), wrong=[(r, c)])
                 sentence = f"The counter at {(r, c)} ends as {answer[r][c]}, but should be {right}."
                 return Finding("wrong-number", sentence, scene)
         return None
@@ -51,7 +89,9 @@ def _marking(name: str, change: int, hint: str) -> Task:
         for n, k, piece in product((2, 3, 4), (1, 2, 3), PIECES)
         for pieces in [each.squares for each in placements(piece, n, k)[:3]]
     ]
-    return Task(name, cases, valid=judge, in_place=0, hints={"any": hint})
+    return Task(
+        name, cases, valid=judge, in_place=0, hints={"any": hint}, puzzle=_drawn(_counters_scene)
+    )
 
 
 def _partial_queens() -> list[tuple[list[int], int]]:
@@ -95,6 +135,7 @@ _TASKS = [
         _partial_queens(),
         reference=lambda cols, col: not attacking_pair(QUEEN, enumerate([*cols, col])),
         hints={"any": "The new queen's row is len(cols). Test her against every earlier queen."},
+        puzzle=_drawn(_test_scene),
     ),
     Task("n-rooks", range(1, 6), reference=lambda n: placements("rook", n)),
     _marking("mark", 1, "Other pieces may attack the square already. Their counts must stay."),
@@ -110,6 +151,7 @@ _TASKS = [
     Task(
         "next-squares",
         _paths(),
+        puzzle=_drawn(_path_scene),
         reference=lambda n, path: set(_onward(n, path, path[-1])),
         hints={
             "any": "A square must be a knight's move from path[-1], on the board, and not in path."
@@ -119,12 +161,14 @@ _TASKS = [
         "colours-allow",
         _EVERY_SQUARE,
         reference=lambda n, row, col: n % 2 == 0 or colour((row, col)) == 0,
+        puzzle=_drawn(lambda n, row, col: Scene(Board(n), KNIGHT, path=[(row, col)])),
         hints={"any": "Only an odd board has more squares of one colour. Which colour is that?"},
     ),
     Task(
         "fewest-first",
         _paths(),
         valid=_judge_ordering,
+        puzzle=_drawn(_path_scene),
         hints={"any": "Sort by the ways on from each."},
     ),
     Task(
@@ -137,6 +181,7 @@ _TASKS = [
         "mirror",
         [([col for _, col in each.squares],) for n in (4, 5, 6) for each in placements(QUEEN, n)],
         reference=lambda cols: [len(cols) - 1 - col for col in cols],
+        puzzle=_drawn(lambda cols: Scene(Board(len(cols) or 1), QUEEN, [*enumerate(cols)])),
         hints={"any": "In a mirror column 0 becomes column n - 1, and the rows stay as they are."},
     ),
     Task(
@@ -156,6 +201,7 @@ _TASKS = [
         "count-tours",
         [(1, 1, 0, 0), (2, 3, 0, 0), (3, 4, 0, 0), (3, 4, 1, 0), (3, 4, 1, 1), (4, 5, 0, 0)],
         reference=lambda rows, cols, row, col: count_tours((rows, cols), (row, col)),
+        puzzle=lambda rows, cols, row, col: Touring(Board(rows, cols)),
     ),
     Task(
         "queens-with-holes",
@@ -166,12 +212,14 @@ _TASKS = [
         "subset-sum",
         [([1], 1), ([1], 2), ([1, 2], 2), ([1, 2, 3], 3), ([2, 3, 5, 7, 8, 10], 15)],
         reference=_subsets_with_sum,
-        hints={"wrong-answer": "Use each number once at most, keep their order, and store a copy."},
+        puzzle=SubsetSum,
+        hints={"any": "Use each number once at most, keep their order, and store a copy."},
     ),
     Task(
         "brackets",
         range(1, 7),
         reference=_balanced,
+        puzzle=Brackets,
         hints={"any": "When may a bracket be closed, and when is the string complete?"},
     ),
 ]

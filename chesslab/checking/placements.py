@@ -75,7 +75,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
             f"The same placement comes {times} times: it gives {plural(len(found), 'answer')}, "
             f"but there {_there_are(len(right), 'placement')}."
         )
-        hint = None
+        hint = "A placement is a set. Can your search reach the same squares in another order?"
         if set(Counter(found).values()) == {factorial(k)}:
             hint = (
                 f"Each comes {k}! times, once for each order of its pieces. Allow just one order."
@@ -86,9 +86,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
         f"It finds {len(found):,} of the {len(right):,} placements, and misses {list(lost[0])}."
     )
     hint = None
-    if len(found) == 1:
-        hint = "Just one comes back. Does the search go on after it has found the first?"
-    elif all(_shares_a_row(each) for each in lost) and not any(map(_shares_a_row, found)):
+    if all(_shares_a_row(each) for each in lost) and not any(map(_shares_a_row, found)):
         hint = f"All that are missing have two {piece}s in one row. Does your search allow that?"
     return Finding("missing", sentence, Scene(board, piece, missing=lost[0]), hint)
 

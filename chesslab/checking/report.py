@@ -1,10 +1,14 @@
 """The verdict of a check."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chesslab.checking.task import Case
+from chesslab.checking.traced import record
+from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.core.showable import Showable
+from chesslab.tracing.run import Plan, Run
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +22,12 @@ class Report(Showable):
     watch: str | None = None
     started: bool = True
     _scene: Scene | None = field(default=None, compare=False)
+    _plan: Callable[[], Plan] | None = field(default=None, compare=False)
+
+    @lazy
+    def run(self) -> Run | None:
+        """The failing case, recorded with all that the check knew. None if nothing failed."""
+        return record(*self._plan()) if self._plan else None
 
     @property
     def ok(self) -> bool:

@@ -1,17 +1,21 @@
 """The six standard tasks. A case with blocked squares has them as one more argument."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
 from math import factorial, isqrt
 from random import Random
 from typing import Any
 
 from chesslab.checking.finding import Finding
+from chesslab.checking.forms import plain
 from chesslab.checking.placements import judge_attacks
 from chesslab.checking.task import Case, Task
-from chesslab.core.board import Board, Square
-from chesslab.core.pieces import STANDARD, Piece, PieceLike, as_piece
+from chesslab.core.board import Board, Square, is_pair
+from chesslab.core.pieces import QUEEN, STANDARD, Piece, PieceLike, as_piece
+from chesslab.puzzles.attacked import Attacked
+from chesslab.puzzles.placing import Placing
+from chesslab.recording.guard import drained
 from chesslab.solve.placing import count_placements, max_pieces, placements
 from chesslab.solve.tours import knights_tour
 
@@ -34,6 +38,34 @@ class _Sized(Task):
 
     def _lookalikes(self) -> Mapping[str, Callable[..., int]]:
         return self.lookalikes
+
+
+class _Attacks(_Sized):
+    _also_forbidden = ("chesslab.core.pieces",)
+
+
+class _OneTour(_Sized):
+    def _answer(self, result: Any, arguments: Case) -> Any:
+        """A generator may yield the squares of one tour, or tour after tour."""
+        if not isinstance(result, Iterator):
+            return result
+        for first in result:
+            is_part = is_pair(first) or all(isinstance(each, int) for each in plain([*first]))
+            return drained(chain([first], result) if is_part else first)
+        return None
+
+
+def _n_queens(n: int, holes: Holes = ()) -> Placing:
+    return Placing(QUEEN, Board(n, blocked=holes), n)
+
+
+def _most(piece: PieceLike, n: int, holes: Holes = ()) -> Placing:
+    board = Board(n, blocked=holes)
+    return Placing(as_piece(piece), board, max_pieces(piece, board))
+
+
+def _attacked(piece: PieceLike, n: int, row: int, col: int, holes: Holes = ()) -> Attacked:
+    return Attacked(as_piece(piece), Board(n, blocked=holes), (row, col))
 
 
 def _side(case: Case) -> int:
@@ -111,10 +143,11 @@ _MAXIMA: dict[str, Callable[[str, int], int]] = {
 _OTHER_QUEENS = {"sizes": lambda rng: (9,), "blocked": _queens_with_holes}
 
 _TASKS = [
-    _Sized(
+    _Attacks(
         "attacks",
         [(p, n, *s) for n in (1, 2, 3, 4, 5, 8) for p in PIECES for s in Board(n).squares],
         valid=_judge_attacks,
+        puzzle=_attacked,
         vary={
             "sizes": lambda rng: _attack_case(rng, rng.choice(PIECES)),
             "blocked": lambda rng: _attack_case(rng, rng.choice(PIECES), holes=9),
@@ -137,6 +170,7 @@ _TASKS = [
         time_limit=6,
         optional_from=6,
         lookalikes=_QUEEN_COUNTS,
+        puzzle=_n_queens,
     ),
     _Sized(
         "placements",
@@ -169,9 +203,10 @@ _TASKS = [
         time_limit=10,
         optional_from=5,
         lookalikes=_MAXIMA,
+        puzzle=_most,
     ),
     # From these starts a plain search ends soon enough, whatever the order of its moves.
-    _Sized(
+    _OneTour(
         "tour",
         [(n, *square) for n in (1, 2, 3) for square in Board(n).squares]
         + [(4, 0, 0), (4, 0, 1), (4, 1, 1), (5, 0, 0), (5, 2, 2), (5, 0, 4)],

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from chesslab.checking.finding import Finding
 from chesslab.checking.placements import judge_placements
@@ -14,6 +14,10 @@ from chesslab.checking.tours import judge_tour
 from chesslab.checking.values import judge_value
 from chesslab.core.errors import InputError, brief
 from chesslab.core.results import Tour
+from chesslab.puzzles.placing import Placing
+from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.touring import Touring
+from chesslab.recording.guard import drained
 from chesslab.solve.placements import Placements
 
 Case = tuple[Any, ...]
@@ -30,6 +34,7 @@ class Task:
     `hints` maps the name of a mistake, or "any", to a hint.
     `vary` maps a name to a function that makes one random case from a `random.Random`.
     `in_place` is the position of an argument that the function should change: that is its answer.
+    `puzzle(*case)` gives a `BoardPuzzle`: the picture and the rules, for the stepper.
     """
 
     name: str
@@ -43,6 +48,8 @@ class Task:
     in_place: int | None = None
     time_limit: float = 3.0  # seconds for each case
     max_lines: int | None = None  # lines of the learner's code that one case may run
+    puzzle: Callable[..., Puzzle] | None = None
+    _also_forbidden: ClassVar[tuple[str, ...]] = ()  # modules that would do the work for one
 
     def __post_init__(self) -> None:
         if not isinstance(self.cases, Iterable):
@@ -54,6 +61,23 @@ class Task:
             raise InputError("answers needs one answer for each case, and no random cases.")
         if not (callable(self.reference) or callable(self.valid) or self.answers):
             raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
+
+    def _puzzle_of(self, case: Case) -> Puzzle | None:
+        """A reference that gives the kit's placements or tour says by that what the puzzle is."""
+        if self.puzzle:
+            puzzle = self.puzzle(*deepcopy(case))
+            if not isinstance(puzzle, Puzzle):
+                raise InputError(f"puzzle= must give a cl.BoardPuzzle, not {brief(puzzle)}.")
+            return puzzle
+        expected = self.reference(*deepcopy(case)) if self.reference else None
+        if isinstance(expected, Placements):
+            return Placing(expected.piece, expected.board, expected.k, expected._question.fixed)
+        return Touring(expected.board) if isinstance(expected, Tour) else None
+
+    def _answer(self, result: Any, arguments: Case) -> Any:
+        """The answer, given what the function returned and its arguments as it left them."""
+        result = drained(result)
+        return result if self.in_place is None else arguments[self.in_place]
 
     def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
         """The reference runs now, so that its time and its errors are not the learner's."""

@@ -47,7 +47,13 @@ def _diagnose(moves: list[tuple[int, Square]], expected: Tour) -> Finding | None
         where = "a blocked square" if off[0] in board.blocked else "which is off the board"
         return Finding("illegal-move", f"The knight lands on {off[0]}, {where}.", scene)
     if jump := illegal_jump(path):
-        return Finding("illegal-move", describe_jump(jump), replace(scene, clashes=[jump]))
+        (row, col), there = jump
+        wraps = any(
+            ((row + r) % board.rows, (col + c) % board.cols) == there for r, c in KNIGHT.leaps
+        )
+        hint = "It leaves by one edge and comes in by the other. What does an index below 0 do?"
+        scene = replace(scene, clashes=[jump])
+        return Finding("illegal-move", describe_jump(jump), scene, hint if wraps else None)
     if twice := [square for index, square in enumerate(path) if square in path[:index]]:
         return Finding(
             "incomplete", f"The knight visits {twice[0]} twice.", replace(scene, wrong=twice)

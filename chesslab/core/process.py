@@ -70,6 +70,7 @@ class Job:
     def __init__(self, work: Callable[[], Any], delay: float = 0) -> None:
         self.report: Callable[[str, Any], None] = lambda _text, _best: None
         self.outcome: Future[Any] = Future()
+        self.is_holding_a_cell = False
         self.waited = 0.0  # seconds for which it has given way
         self.stopped, self.done = threading.Event(), threading.Event()
         _start(lambda: self._run(work, delay))
@@ -126,6 +127,7 @@ def finish_before_next_cell(job: Job) -> None:
 
     def wait(*_: Any) -> None:
         ipython().events.unregister("pre_run_cell", wait)
+        job.is_holding_a_cell = True
         with Progress() as progress:
             try:
                 while not job.done.wait(0.1):

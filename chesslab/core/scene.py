@@ -1,7 +1,7 @@
 """What a picture of a board shows, as plain data. The painter turns it into matplotlib."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chesslab.core.board import Board, Square
 from chesslab.core.errors import plural
@@ -30,6 +30,18 @@ class Scene:
     heat: Mapping[Square, int] | None = None
     groups: Sequence[Sequence[Square]] | None = None  # each can hold at most one piece
     starts: Mapping[Square, bool | None] | None = None  # has a tour, has none, or is not known
+    refused: Collection[Square] | None = None  # tried just now, and not taken
+    blocker: Sequence[Square] | None = None  # what is in the way, and the square that it rules out
+    values: Mapping[Square, str] | None = None
+    givens: Mapping[Square, str] | None = None
+    background: Mapping[Square, str] | None = None  # the cells of a grid that no choice has set
+    route: Sequence[Square] | None = None
+    cells: Mapping[Square, str] | None = None  # places for values, each with a caption
+    links: Sequence[tuple[Square, Square]] | None = None
+    nodes: Mapping[Square, tuple[str, int | str | None]] | None = None  # names and colours
+    boxes: int = 0  # the side of a sudoku's boxes
+    style: str = "chess"  # or "plain" squares, or "bare" paper
+    words: Mapping[str, str] = field(default_factory=dict)  # the legend's own words for a layer
     labels: str = "numbers"
 
     def describe(self) -> str:
@@ -37,14 +49,16 @@ class Scene:
         name, starts = self.piece.name if self.piece else "mark", self.starts or {}
         layers = {
             name: self.pieces,
-            "attacked square": self.attacked or [s for s, n in (self.counters or {}).items() if n],
+            "refused square": self.refused if self.style != "bare" else None,
+            f"{self.words.get('attacked', 'attacked')} square": self.attacked
+            or [s for s, n in (self.counters or {}).items() if n],
             "tried square": self.tried or [s for s, n in (self.marks or {}).items() if n < 0],
             "missing square": self.missing,
             "wrong square": self.wrong,
             "possible start": [square for square in starts if starts[square]],
             "impossible start": [square for square in starts if starts[square] is False],
         }
-        parts = [f"Board {self.board}"]
+        parts = [] if self.style == "bare" else [f"Board {self.board}"]
         for noun, squares in layers.items():
             if squares:
                 where = f" at {', '.join(map(str, squares))}" if len(squares) <= 16 else ""
@@ -52,6 +66,21 @@ class Scene:
         if self.path:
             ends = f"from {self.path[0]} to {self.path[-1]}"
             parts.append(f"a knight's path of {plural(len(self.path), 'square')} {ends}")
+        if self.route:
+            parts.append(f"a way of {plural(len(self.route), 'square')} to {self.route[-1]}")
+        if self.nodes:
+            colours = [
+                f"{name} is {self.values[at]}"
+                for at, (name, _) in self.nodes.items()
+                if self.values and at in self.values
+            ]
+            parts.append(
+                f"A graph of {len(self.nodes)} nodes: {', '.join(colours) or 'no colours'}"
+            )
+        elif self.style == "bare":
+            parts.append(f"Values: {', '.join((self.values or {}).values()) or 'none'}")
+        elif self.values:
+            parts.append(", ".join(f"{text} at {at}" for at, text in [*self.values.items()][:81]))
         if self.closed:
             parts.append("one more move leads back to the start")
         parts += [f"a fault between {a} and {b}" for a, b in (self.clashes or ())[:16]]

@@ -1,11 +1,10 @@
 """Lets a result draw itself as the last line of a notebook cell."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 
 class Showable:
-    def _repr_mimebundle_(self, **_: Any) -> Any:
-        # The only import that points upwards. It waits until a picture is wanted.
-        from chesslab.drawing.draw import mimebundle
+    _pictures: ClassVar["staticmethod[[str], Any]"]  # Gives a module of chesslab.drawing.
 
-        return mimebundle(self)
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return self._pictures("draw").mimebundle(self)

@@ -84,7 +84,7 @@ def scene_of(thing: Any) -> Scene:
     if isinstance(thing, Run):
         thing = thing[-1]
     if isinstance(thing, Step | Report):
-        scene = thing._search.scene(thing._time) if isinstance(thing, Step) else thing._scene
+        scene = thing.scene if isinstance(thing, Step) else thing._scene
         if scene is None:
             raise InputError(f"There is no board to draw in {brief(thing)}.")
         return scene
@@ -159,8 +159,8 @@ def mimebundle(thing: Any) -> dict[str, Any]:
     step = thing[-1] if isinstance(thing, Run) else thing
     if isinstance(thing, Placements):
         sheet = _gallery(thing)
-    elif isinstance(step, Step) and not step._search.rules:
-        sheet = TreeView(step._search).sheet(step._time)
+    elif isinstance(step, Step) and not step.scene:
+        sheet = TreeView(step.search).sheet(step.time)
     else:
         sheet = board_sheet(scene_of(thing))
     picture = base64.b64encode(png(sheet)).decode()

@@ -9,8 +9,8 @@ from unicodedata import combining
 import matplotlib
 import numpy as np
 from matplotlib.font_manager import FontProperties, get_font
-from matplotlib.path import Path
-from matplotlib.textpath import TextPath
+from matplotlib.path import Path as Path
+from matplotlib.textpath import TextPath, text_to_path
 
 Point = tuple[float, float]  # x to the right, y down
 
@@ -47,6 +47,12 @@ def stamp(shape: Path, points: Iterable[Point], size: float = 1) -> Path:
     centres = np.array(list(points), dtype=float).reshape(-1, 1, 2)
     vertices = (centres + size * np.asarray(shape.vertices)).reshape(-1, 2)
     return Path(vertices, np.tile(np.asarray(shape.codes), len(centres)))
+
+
+def centres(
+    squares: Iterable[tuple[float, float]], right: float = 0, down: float = 0
+) -> list[Point]:
+    return [(col + right, row + down) for row, col in squares]
 
 
 def joined(paths: Iterable[Path]) -> Path:
@@ -104,13 +110,27 @@ def _word(words: str, font: str) -> tuple[Path, float]:
     return Path(vertices, np.concatenate([np.asarray(path.codes) for path in paths])), x
 
 
+def _font_file(font: str) -> FilePath:
+    return FilePath(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVu{font}.ttf")
+
+
+@cache
+def has_letter(character: str, font: str = "SansMono") -> bool:
+    """The fonts that come with matplotlib have Greek and Cyrillic, but no Chinese."""
+    is_there = get_font(str(_font_file(font))).get_char_index(ord(character))
+    return bool(is_there) and character.isprintable() and not combining(character)
+
+
 @cache
 def _letter(character: str, font: str) -> tuple[Path, float]:
-    file = FilePath(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVu{font}.ttf")
+    file = _font_file(font)
     character = character if character.isprintable() else " "
-    if not get_font(str(file)).get_char_index(ord(character)) or combining(character):
-        character = "□"  # The fonts that come with matplotlib have no Chinese, for example.
-    bar, both = (TextPath((0, 0), s, 1, FontProperties(fname=file)) for s in ("|", character + "|"))
-    own = len(both.vertices) - len(bar.vertices)
-    advance = float(both.vertices[own][0] - bar.vertices[0][0])
-    return Path(both.vertices[:own] * (1, -1), both.codes[:own]), advance
+    character = character if has_letter(character, font) else "□"
+    # A layout engine could join, reorder or mirror letters, so each one is measured by itself.
+    properties = FontProperties(fname=file, size=100)
+    advance = text_to_path.get_text_width_height_descent(f"|{character}|", properties, False)[0]
+    advance -= text_to_path.get_text_width_height_descent("||", properties, False)[0]
+    if character.isspace():
+        return stamp(SQUARE, []), advance / 100
+    path = TextPath((0, 0), character, 1, properties)
+    return Path(np.multiply(path.vertices, (1, -1)).reshape(-1, 2), path.codes), advance / 100

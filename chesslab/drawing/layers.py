@@ -1,6 +1,6 @@
 """How each layer of a scene is drawn. The square (row, col) has its centre at x = col, y = row."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
@@ -9,8 +9,8 @@ from matplotlib.path import Path
 from chesslab.core.board import Square
 from chesslab.core.pieces import GLYPHS
 from chesslab.core.scene import Scene
-from chesslab.drawing import ink
-from chesslab.drawing.ink import BLACK, BLUE, GREY, RED, WHITE, Ink, Point, stamp
+from chesslab.drawing import ink, value_layers
+from chesslab.drawing.ink import BLACK, BLUE, GREY, RED, WHITE, Ink, centres, stamp
 
 GLYPHS_UP_TO, NUMBERS_UP_TO = 32, 16  # squares a side; beyond, dots and lines take over
 HEAT_NUMBERS_UP_TO = 12
@@ -20,10 +20,6 @@ DARK_RED = "#8f3200"
 
 def side(scene: Scene) -> int:
     return max(scene.board.rows, scene.board.cols)
-
-
-def centres(squares: Iterable[Square], right: float = 0, down: float = 0) -> list[Point]:
-    return [(col + right, row + down) for row, col in squares]
 
 
 def _weight(scene: Scene) -> float:
@@ -151,6 +147,21 @@ def clashes(scene: Scene) -> list[Ink]:
     ]
 
 
+def refused(scene: Scene) -> list[Ink]:
+    points = centres(scene.refused or ())
+    slash = ink.line([(-0.35, 0.35), (0.35, -0.35)])
+    signs = ink.joined([stamp(ink.DISC, points, 0.62), stamp(slash, points, 0.62)])
+    return [Ink(signs, edge=RED + "c0", width=0.055 * _weight(scene))]
+
+
+def blocker(scene: Scene) -> list[Ink]:
+    points, weight = centres(scene.blocker or ()), _weight(scene)
+    return [
+        Ink(ink.line(points), edge=RED, width=0.07 * weight, dashed=True),
+        Ink(stamp(ink.SQUARE, points, 0.9), RED + "28", RED, 0.05 * weight),
+    ]
+
+
 def missing(scene: Scene) -> list[Ink]:
     squares = scene.missing or ()
     rings = Ink(stamp(ink.DISC, centres(squares), 0.88), WHITE + "b0", BLUE, 0.05, dashed=True)
@@ -159,11 +170,7 @@ def missing(scene: Scene) -> list[Ink]:
 
 
 def wrong(scene: Scene) -> list[Ink]:
-    squares = [
-        square
-        for square in scene.wrong or ()
-        if square in scene.board or square in scene.board.blocked
-    ]
+    squares = [s for s in scene.wrong or () if s in scene.board or s in scene.board.blocked]
     return [Ink(stamp(ink.CROSS, centres(squares), 0.7), edge=RED + "b0", width=0.08)]
 
 
@@ -222,6 +229,8 @@ def starts(scene: Scene) -> list[Ink]:
 
 # From the bottom up. Each function has the name of its field in Scene.
 LAYERS: list[Callable[[Scene], list[Ink]]] = [
-    heat, groups, came, went, clashes, counters, attacked, tried, starts, missing, pieces, marks,
-    path, numbers, wrong,
+    value_layers.cells, value_layers.links, heat, groups, came, went, clashes, blocker,
+    value_layers.nodes, value_layers.route, value_layers.background, value_layers.givens,
+    value_layers.values, counters, attacked, tried, starts, missing, pieces, marks, path, numbers,
+    refused, wrong,
 ]  # fmt: skip

@@ -1,56 +1,71 @@
 """A step as one still picture, and a run as a GIF or an HTML player."""
 
+import io
 import re
 import textwrap
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-import matplotlib
-from matplotlib.animation import FuncAnimation, PillowWriter
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
 
 from chesslab.core.errors import InputError, brief
+from chesslab.core.limits import Budget
 from chesslab.drawing import ink
-from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint
+from chesslab.drawing.canvas import Sheet, png
 from chesslab.drawing.gallery import placed
 from chesslab.drawing.ink import BLACK, GREY, Ink
+from chesslab.drawing.notebook import image_html
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree import TreeView
+from chesslab.drawing.variables import variable_lines
 from chesslab.tracing.step import Step
 
 MAX_FRAMES = 1_000
-PIXELS = (880, 540)
-# matplotlib's player loads its icons from the web. These stand in for them.
-_ICONS = {
-    "minus": "−", "plus": "+", "fast-backward": "|◁◁", "step-backward": "|◁", "play": "▷",
-    "play fa-flip-horizontal": "◁", "pause": "||", "step-forward": "▷|", "fast-forward": "▷▷|",
-}  # fmt: skip
+PIXELS = (900, 560)
+_CODE_WIDTH, _LINE = 92, 14.2  # characters, and pixels from line to line
 
 
 def step_sheet(step: Step, tree: TreeView) -> Sheet:
-    """The sentence, the board, the stack, the code and the tree."""
+    """The sentence, the board, the stack, the code, the variables and the tree."""
 
-    def lines(words: Sequence[str], x: float, y: float, size: float, font: str) -> Ink:
-        rows = [ink.text(w, (x, y + 1.35 * size * n), size, 0, font) for n, w in enumerate(words)]
-        return Ink(ink.joined(rows), BLACK)
+    def pane(rows: Sequence[tuple[str, bool]], x: float, y: float, width: int) -> list[Ink]:
+        tops = [y + _LINE * index for index in range(len(rows))]
+        lit = [
+            ink.box(x, top - 7, x + 6.4 * width, top + 7)
+            for top, row in zip(tops, rows, strict=True)
+            if row[1]
+        ]
+        texts = [
+            ink.text(_clipped(text, width), (x, top), 10.5, 0, "SansMono")
+            for top, (text, _) in zip(tops, rows, strict=True)
+        ]
+        return [Ink(ink.joined(lit), ink.YELLOW + "90"), Ink(ink.joined(texts), BLACK)]
 
-    scene = step._search.scene(step._time)
-    inks = placed(board_sheet(scene), (4, 48), 330) if scene else []
-    inks += placed(tree.sheet(step._time), (345, 312), 530)
-    code = step._code(16)
-    for row, (number, _) in enumerate(code):
-        if number == step.line:
-            inks.append(Ink(ink.box(345, 52 + 14.7 * row, 876, 67 + 14.7 * row), ink.YELLOW + "90"))
-    stack = [label[:46] for label in step._innermost(6)]
+    code = [(f"{number:3} {text}", number == step.line) for number, text in step.moment.code(15)]
+    sentence = textwrap.wrap(_legible(step.sentence), 112, max_lines=2)
+    inks = placed(board_sheet(step.scene), (4, 46), 290) if step.scene else []
     inks += [
-        lines(textwrap.wrap(step.sentence, 105, max_lines=2), 10, 16, 14, "Sans"),
-        lines([f"{number:3} {text[:76]}" for number, text in code], 348, 60, 10.9, "SansMono"),
-        Ink(ink.text("Call stack, newest first", (10, 428), 12, 0), GREY),
-        lines(stack, 10, 446, 11.5, "SansMono"),
+        *placed(tree.sheet(step.time), (530, 276), 360),
+        *(Ink(ink.text(text, (10, 15 + 18 * n), 14, 0), BLACK) for n, text in enumerate(sentence)),
+        *pane(code, 300, 58, _CODE_WIDTH),
+        Ink(ink.text("Variables", (300, 290), 12, 0), GREY),
+        *pane(variable_lines(step.moment, 34)[:17], 300, 308, 35),
+        Ink(ink.text("Call stack, newest first", (10, 388), 12, 0), GREY),
+        *pane([(row, False) for row in step.moment.stack(10)], 10, 406, 44),
     ]
-    description = f"{step.sentence} {scene.describe() if scene else ''}"
+    description = f"{step.sentence} {step.scene.describe() if step.scene else ''}"
     return Sheet(PIXELS, (0, PIXELS[0], 0, PIXELS[1]), inks, description)
+
+
+def _legible(text: str) -> str:
+    """A run of characters that the font lacks, as in a Chinese comment, becomes one ellipsis."""
+    return re.sub("…+", "…", "".join(each if ink.has_letter(each) else "…" for each in text))
+
+
+def _clipped(text: str, width: int) -> str:
+    text = _legible(text.expandtabs(4))
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def save_movie(steps: Sequence[Step], path: str | PathLike[str], fps: float) -> None:
@@ -66,24 +81,22 @@ def save_movie(steps: Sequence[Step], path: str | PathLike[str], fps: float) -> 
         raise InputError(f"fps is a number from 0.1 to 50, not {brief(fps)}.")
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {str(file.parent)!r} to save in.")
-    figure, tree = FigureCanvasAgg(new_figure(PIXELS)).figure, TreeView(steps[0]._search)
-    ax = figure.add_axes((0, 0, 1, 1))
-
-    def show(index: int) -> list[matplotlib.artist.Artist]:
-        for patch in list(ax.patches):
-            patch.remove()
-        paint(step_sheet(steps[index], tree), ax)
-        return []
-
-    animation = FuncAnimation(figure, show, len(steps), interval=1000 / fps)
-    with matplotlib.rc_context(
-        {"animation.embed_limit": 1e4, "savefig.dpi": DPI, "animation.frame_format": "png"}
-    ):
-        if file.suffix.lower() == ".gif":
-            return animation.save(file, PillowWriter(fps))  # type: ignore[arg-type]
-        player = re.sub(r"<link[^>]*>", "", animation.to_jshtml())
-    player = re.sub(r'<i class="fa fa-([^"]*)"></i>', lambda icon: _ICONS.get(icon[1], "?"), player)
-    player = player.replace("<img ", '<img alt="A search, step by step" ')
-    file.write_text(
-        f'<!doctype html><meta charset="utf-8"><title>chesslab</title>{player}', "utf-8"
-    )
+    tree, frames = TreeView(steps[0].search), []
+    with Budget(None, "frame") as budget:
+        for step in steps:
+            sheet = step_sheet(step, tree)
+            frames.append((png(sheet), sheet.description))
+            budget.step()
+    if file.suffix.lower() == ".gif":
+        first, images = (
+            Image.open(io.BytesIO(frames[0][0])),
+            (Image.open(io.BytesIO(f)) for f, _ in frames[1:]),
+        )
+        rest = (image.convert("RGB") for image in images)
+        first.convert("RGB").save(
+            file, save_all=True, append_images=rest, duration=1000 / fps, loop=0
+        )
+    else:
+        page = Path(__file__).with_name("player.html").read_text("utf-8")
+        pictures = "\n".join(image_html(*frame) for frame in frames)
+        file.write_text(page.replace("FPS", str(fps)).replace("PICTURES", pictures), "utf-8")

@@ -31,12 +31,21 @@ def board_sheet(scene: Scene, legend: bool = True) -> Sheet:
     def backdrop() -> list[Ink]:
         corner = (left + _LEFT * unit, top + (_TOP + _WIDTH + 20) * unit)
         return [
-            *_squares(board, unit),
-            _labels(scene, unit),
+            *{"chess": _squares, "plain": _plain_squares, "bare": lambda *_: []}[scene.style](
+                scene, unit
+            ),
+            *[_labels(scene, unit)] * (scene.style != "bare" and scene.labels != "none"),
             *_legend(scene, entries, corner, unit),
         ]
 
-    key = (board, scene.piece, scene.labels, [words for words, _, _ in entries])
+    key = (
+        board,
+        scene.piece,
+        scene.labels,
+        scene.style,
+        scene.boxes,
+        [words for words, _, _ in entries],
+    )
     return Sheet(pixels, limits, _layers(scene), scene.describe(), backdrop, repr(key))
 
 
@@ -53,7 +62,23 @@ def _layers(scene: Scene) -> list[Ink]:
     return [each for layer in used for each in layer(scene)]
 
 
-def _squares(board: Board, unit: float) -> list[Ink]:
+def _plain_squares(scene: Scene, unit: float) -> list[Ink]:
+    def ruled(every: int) -> Path:
+        across = [
+            [(-0.5, y - 0.5), (board.cols - 0.5, y - 0.5)] for y in range(0, board.rows + 1, every)
+        ]
+        down = [
+            [(x - 0.5, -0.5), (x - 0.5, board.rows - 0.5)] for x in range(0, board.cols + 1, every)
+        ]
+        return ink.joined(map(ink.line, across + down))
+
+    board = scene.board
+    boxes = [Ink(ruled(scene.boxes), edge=BLACK, width=3 * unit)] if scene.boxes else []
+    return [Ink(ruled(1), edge=ink.PALE, width=unit), *boxes, *_holes(ink.centres(board.blocked))]
+
+
+def _squares(scene: Scene, unit: float) -> list[Ink]:
+    board = scene.board
     right, bottom = board.cols - 0.5, board.rows - 0.5
     # Stripes that wind in opposite ways cancel where they cross, which leaves the dark squares.
     across = [ink.box(-0.5, row - 0.5, right, row + 0.5) for row in range(1, board.rows, 2)]
@@ -63,7 +88,7 @@ def _squares(board: Board, unit: float) -> list[Ink]:
     return [
         Ink(whole, ink.LIGHT_SQUARE),
         Ink(ink.joined(across + down), ink.DARK_SQUARE + ("50" if is_fine else "")),
-        *_holes(layers.centres(board.blocked)),
+        *_holes(ink.centres(board.blocked)),
         Ink(whole, edge=GREY, width=unit),
     ]
 
@@ -93,8 +118,10 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
     is_fine = layers.side(scene) > layers.NUMBERS_UP_TO
     entries: list[Entry] = [
         (scene.piece.name[:20] if scene.piece else "taken", "pieces", [_HERE]),
+        ("given", "givens", {_HERE: "1"}),
+        ("set by the search", "values", {_HERE: "1"}),
         ("attacked", "attacked", [_HERE]),
-        ("attacked" if is_fine else "attack counter", "counters", {_HERE: 1}),
+        ("attacked" if is_fine else "counter", "counters", {_HERE: 1}),
         ("tried", "tried", [_HERE]),
         ("placed at step 1", "marks", {_HERE: 1}),
         ("tried" if is_fine else "tried at step 1", "marks", {_HERE: -1}),
@@ -102,6 +129,7 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
         ("knight", "path", [_HERE]),
         ("just taken", "came", [_HERE]),
         ("just freed", "went", [_HERE]),
+        ("refused", "refused", [_HERE]),
         ("attack" if scene.path is None else "no knight's move", "clashes", [(_HERE, _HERE)]),
         ("missing", "missing", [_HERE]),
         ("wrong", "wrong", [_HERE]),
@@ -109,7 +137,14 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
         ("a tour starts here", "starts", {_HERE: True}),
         ("none does", "starts", {_HERE: False}),
     ]
-    yield from (entry for entry in entries if getattr(scene, entry[1]) is not None)
+    for words, field, value in entries:
+        is_plain_to_see = field == "values" and scene.style == "bare"
+        if (
+            getattr(scene, field) is not None
+            and scene.words.get(field, words)
+            and not is_plain_to_see
+        ):
+            yield scene.words.get(field, words), field, value
     if scene.starts and None in scene.starts.values():
         yield "not known", "starts", {_HERE: None}
     if scene.heat:
@@ -117,7 +152,7 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
     if scene.closed:
         yield "the move that closes it", "closed", None
     if scene.board.blocked:
-        yield "blocked", "blocked", None
+        yield scene.words.get("blocked", "blocked"), "blocked", None
 
 
 def _heat_entries(scene: Scene, counts: list[int]) -> Iterator[Entry]:
@@ -166,4 +201,4 @@ def _sample(scene: Scene, field: str, value: Any) -> list[Ink]:
     sample = Scene(board, scene.piece, **{"numbers": numbers, "pieces": pieces, field: value})
     if field == "path" and layers.side(scene) > layers.NUMBERS_UP_TO:
         return [Ink(stamp(ink.DISC, [_HERE], 0.6), BLACK)]
-    return [Ink(tile, ink.LIGHT_SQUARE), *_layers(sample)]
+    return [Ink(tile, ink.LIGHT_SQUARE if scene.style == "chess" else "#f7f7f7"), *_layers(sample)]

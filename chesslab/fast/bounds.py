@@ -7,8 +7,8 @@ from chesslab.core.board import Square, colour
 from chesslab.core.lazy import lazy
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import KING, Piece
+from chesslab.fast.bitboard import BitBoard, bits, first_bit
 from chesslab.fast.lines import pair_off
-from chesslab.fast.puzzle import Puzzle, bits, first_bit
 
 
 class Groups:
@@ -39,10 +39,10 @@ class Groups:
 
 
 class Bounds:
-    def __init__(self, puzzle: Puzzle, free: int, budget: Budget) -> None:
-        self.puzzle = puzzle
-        self.splits = [Groups(members) for members in _splits(puzzle, free, budget)]
-        self.exact = _changes_colour(puzzle.piece)  # whether `most` can always be reached
+    def __init__(self, bitboard: BitBoard, free: int, budget: Budget) -> None:
+        self.bitboard = bitboard
+        self.splits = [Groups(members) for members in _splits(bitboard, free, budget)]
+        self.exact = _changes_colour(bitboard.piece)  # whether `most` can always be reached
 
     def most(self, free: int) -> int:
         """No more pieces than this fit on the free squares."""
@@ -67,7 +67,7 @@ class Bounds:
             for bit in bits(forced & ~settled):
                 if not free >> bit & 1:
                     return 0, settled
-                free = free & ~self.puzzle.covered(bit) | 1 << bit
+                free = free & ~self.bitboard.covered(bit) | 1 << bit
             settled |= forced
 
 
@@ -79,46 +79,48 @@ LINES: dict[Square, Callable[[int, int], Hashable]] = {
 }
 
 
-def _splits(puzzle: Puzzle, free: int, budget: Budget) -> list[list[list[int]]]:
-    names = [name for ride, name in LINES.items() if ride in puzzle.piece.rides][:2]
-    if not names and set(KING.leaps) <= set(puzzle.piece.leaps):
+def _splits(bitboard: BitBoard, free: int, budget: Budget) -> list[list[list[int]]]:
+    names = [name for ride, name in LINES.items() if ride in bitboard.piece.rides][:2]
+    if not names and set(KING.leaps) <= set(bitboard.piece.leaps):
         names = [lambda row, col: (row // 2, col // 2)]
     if names:
-        return [_grouped(puzzle, free, name) for name in names]
-    if _changes_colour(puzzle.piece):
-        return [attacking_pairs(puzzle, free, budget)]
-    return [_greedy_groups(puzzle, free, budget)]
+        return [_grouped(bitboard, free, name) for name in names]
+    if _changes_colour(bitboard.piece):
+        return [attacking_pairs(bitboard, free, budget)]
+    return [_greedy_groups(bitboard, free, budget)]
 
 
 def _changes_colour(piece: Piece) -> bool:
     return not piece.rides and all(map(colour, piece.leaps))
 
 
-def _grouped(puzzle: Puzzle, free: int, name: Callable[[int, int], Hashable]) -> list[list[int]]:
+def _grouped(
+    bitboard: BitBoard, free: int, name: Callable[[int, int], Hashable]
+) -> list[list[int]]:
     groups = defaultdict(list)
     for bit in bits(free):
-        groups[name(*divmod(bit, puzzle.board.cols))].append(bit)
+        groups[name(*divmod(bit, bitboard.board.cols))].append(bit)
     return list(groups.values())
 
 
-def attacking_pairs(puzzle: Puzzle, free: int, budget: Budget) -> list[list[int]]:
+def attacking_pairs(bitboard: BitBoard, free: int, budget: Budget) -> list[list[int]]:
     """For a piece that always changes colour. With the most pairs the bound is exact (Kőnig)."""
-    squares = set(puzzle.squares(free))
-    cols, moves = puzzle.board.cols, sorted(puzzle.moves)
+    squares = set(bitboard.squares(free))
+    cols, moves = bitboard.board.cols, sorted(bitboard.moves)
     targets = {
         row * cols + col: [
             (row + down) * cols + col + across
             for down, across in moves
             if (row + down, col + across) in squares
         ]
-        for row, col in puzzle.squares(free & puzzle.light)
+        for row, col in bitboard.squares(free & bitboard.light)
     }
     pairs = pair_off(targets, budget)
     single = set(bits(free)) - pairs.keys() - set(pairs.values())
     return [sorted(pair) for pair in pairs.items()] + [[bit] for bit in single]
 
 
-def _greedy_groups(puzzle: Puzzle, free: int, budget: Budget) -> list[list[int]]:
+def _greedy_groups(bitboard: BitBoard, free: int, budget: Budget) -> list[list[int]]:
     groups = []
     while free:
         budget.step()
@@ -126,6 +128,6 @@ def _greedy_groups(puzzle: Puzzle, free: int, budget: Budget) -> list[list[int]]
         while candidates:
             group.append(bit := first_bit(candidates))
             free ^= 1 << bit
-            candidates &= puzzle.covered(bit) & free
+            candidates &= bitboard.covered(bit) & free
         groups.append(group)
     return groups

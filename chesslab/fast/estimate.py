@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
+from chesslab.fast.bitboard import BitBoard, first_bit
 from chesslab.fast.bounds import Bounds
-from chesslab.fast.puzzle import Puzzle, first_bit
 
 
 def probe(
@@ -28,7 +28,7 @@ def probe(
             guess *= Fraction(choices.bit_count(), left)
         bit = _nth_bit(choices, rng.randrange(choices.bit_count()))
         chosen |= 1 << bit
-        free &= ~bounds.puzzle.covered(bit)
+        free &= ~bounds.bitboard.covered(bit)
     return guess, chosen
 
 
@@ -38,12 +38,12 @@ def _nth_bit(mask: int, n: int) -> int:
     return first_bit(mask)
 
 
-def estimate(puzzle: Puzzle, free: int, k: int, seconds: float) -> tuple[int | None, int]:
+def estimate(bitboard: BitBoard, free: int, k: int, seconds: float) -> tuple[int | None, int]:
     """The mean guess of as many probes as time allows, and their number. None if all were dead."""
     rng = random.Random(0)
     guesses: list[Fraction] = []
     with suppress(GaveUp), Budget(seconds) as budget:
-        bounds = Bounds(puzzle, free, budget)
+        bounds = Bounds(bitboard, free, budget)
         while len(guesses) < 10_000:
             guesses.append(probe(bounds, free, k, rng, budget)[0])
     return (round(Fraction(sum(guesses), len(guesses))) or None if guesses else None), len(guesses)

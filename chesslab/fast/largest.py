@@ -7,11 +7,11 @@ from chesslab.core.board import Board, Square, colour
 from chesslab.core.errors import plural
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, Piece
+from chesslab.fast.bitboard import BitBoard, bits, first_bit
 from chesslab.fast.bounds import Bounds
 from chesslab.fast.estimate import probe
 from chesslab.fast.lines import most_on_lines
 from chesslab.fast.listing import list_placements
-from chesslab.fast.puzzle import Puzzle, bits, first_bit
 
 
 def pattern(piece: Piece, board: Board) -> list[Square] | None:
@@ -39,58 +39,58 @@ def _queens(n: int) -> list[int]:
     return odd + even
 
 
-def largest(puzzle: Puzzle, free: int, enough: int, budget: Budget) -> list[Square]:
+def largest(bitboard: BitBoard, free: int, enough: int, budget: Budget) -> list[Square]:
     """As many pieces as fit on the free squares, though the search may stop at `enough`."""
-    known = pattern(puzzle.piece, puzzle.board) or []
-    if known and free.bit_count() == puzzle.size:
+    known = pattern(bitboard.piece, bitboard.board) or []
+    if known and free.bit_count() == bitboard.size:
         return known
-    if puzzle.piece in (ROOK, BISHOP):
-        return list(puzzle.squares(most_on_lines(puzzle, free, budget)))
-    best = max(puzzle.mask(known) & free, _greedy(puzzle, free), key=int.bit_count)
+    if bitboard.piece in (ROOK, BISHOP):
+        return list(bitboard.squares(most_on_lines(bitboard, free, budget)))
+    best = max(bitboard.mask(known) & free, _greedy(bitboard, free), key=int.bit_count)
     if best.bit_count() < enough:
-        best = _improve(puzzle, free, best, enough, budget)
-    return list(puzzle.squares(best))
+        best = _improve(bitboard, free, best, enough, budget)
+    return list(bitboard.squares(best))
 
 
-def _greedy(puzzle: Puzzle, free: int) -> int:
+def _greedy(bitboard: BitBoard, free: int) -> int:
     chosen = 0
     while free:
         chosen |= free & -free
-        free &= ~puzzle.covered(first_bit(free))
+        free &= ~bitboard.covered(first_bit(free))
     return chosen
 
 
-def _improve(puzzle: Puzzle, free: int, best: int, enough: int, budget: Budget) -> int:
-    if len(puzzle.parts) == 2 and all(free & part for part in puzzle.parts):
+def _improve(bitboard: BitBoard, free: int, best: int, enough: int, budget: Budget) -> int:
+    if len(bitboard.parts) == 2 and all(free & part for part in bitboard.parts):
         return sum(
-            _improve(puzzle, free & part, best & part, enough, budget) for part in puzzle.parts
+            _improve(bitboard, free & part, best & part, enough, budget) for part in bitboard.parts
         )
-    bounds = Bounds(puzzle, free, budget)
+    bounds = Bounds(bitboard, free, budget)
     bound = bounds.most(free)
     goal = min(bound, enough)
-    narrow = max(1, puzzle.reach) * puzzle.board.cols <= 16
+    narrow = max(1, bitboard.reach) * bitboard.board.cols <= 16
     if best.bit_count() < goal and narrow and not bounds.exact:
-        return _best_by_sweep(puzzle, free, budget)
+        return _best_by_sweep(bitboard, free, budget)
     rng = random.Random(0)
     while best.bit_count() < goal:
         budget.where = f"{plural(best.bit_count(), 'piece')} fit and no more than {bound:,} can"
         if bounds.exact:
-            return next(list_placements(puzzle, free, bound, bounds.narrow, budget))
+            return next(list_placements(bitboard, free, bound, bounds.narrow, budget))
         k = best.bit_count() + 1
         lucky = (probe(bounds, free, goal, rng, budget)[1] for _ in range(20 * goal))
-        better = next(filter(None, lucky), 0) if puzzle.piece.rides else 0
-        better = better or next(list_placements(puzzle, free, k, bounds.narrow, budget), 0)
+        better = next(filter(None, lucky), 0) if bitboard.piece.rides else 0
+        better = better or next(list_placements(bitboard, free, k, bounds.narrow, budget), 0)
         if not better:
             break
         best = better
     return best
 
 
-def _best_by_sweep(puzzle: Puzzle, free: int, budget: Budget) -> int:
+def _best_by_sweep(bitboard: BitBoard, free: int, budget: Budget) -> int:
     """Of the partial placements that leave the same squares free, only a largest one matters."""
     layer = {free: 0}
     for bit in bits(free):
-        square, spared = 1 << bit, ~puzzle.covered(bit)
+        square, spared = 1 << bit, ~bitboard.covered(bit)
         merged: dict[int, int] = defaultdict(int)
         for rest, chosen in layer.items():
             merged[rest & ~square] = max(merged[rest & ~square], chosen, key=int.bit_count)

@@ -7,27 +7,29 @@ from numpy.typing import NDArray
 
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import ROOK
-from chesslab.fast.puzzle import Puzzle
+from chesslab.fast.bitboard import BitBoard
 
 
-def crossings(puzzle: Puzzle, free: int) -> NDArray[np.intp]:
+def crossings(bitboard: BitBoard, free: int) -> NDArray[np.intp]:
     """A table of one direction's lines against the other's: the free square there, or -1."""
-    rows, cols = puzzle.coordinates(free)
-    span = puzzle.board.rows + puzzle.board.cols
-    lines = (rows, cols) if puzzle.piece == ROOK else (rows + cols, rows - cols + puzzle.board.cols)
+    rows, cols = bitboard.coordinates(free)
+    span = bitboard.board.rows + bitboard.board.cols
+    lines = (
+        (rows, cols) if bitboard.piece == ROOK else (rows + cols, rows - cols + bitboard.board.cols)
+    )
     table = np.full((span, span), -1, dtype=np.intp)
-    table[lines] = rows * puzzle.board.cols + cols
+    table[lines] = rows * bitboard.board.cols + cols
     return table
 
 
-def count_on_staircase(puzzle: Puzzle, free: int) -> list[int] | None:
+def count_on_staircase(bitboard: BitBoard, free: int) -> list[int] | None:
     """The counts for every k, if each line crosses all that the shorter lines cross.
 
     Then the j pieces on shorter lines take away exactly j of a line's squares, wherever they are.
     """
     counts = np.array([1], dtype=object)
-    for part in puzzle.parts:
-        table = crossings(puzzle, free & part) >= 0
+    for part in bitboard.parts:
+        table = crossings(bitboard, free & part) >= 0
         table = table[np.argsort(table.sum(axis=1))]
         if (table[:-1] > table[1:]).any():
             return None
@@ -40,9 +42,9 @@ def count_on_staircase(puzzle: Puzzle, free: int) -> list[int] | None:
     return list(counts)
 
 
-def most_on_lines(puzzle: Puzzle, free: int, budget: Budget) -> int:
+def most_on_lines(bitboard: BitBoard, free: int, budget: Budget) -> int:
     """A largest placement: pair off as many crossing lines as possible."""
-    table = crossings(puzzle, free)
+    table = crossings(bitboard, free)
     crossed = {line: np.flatnonzero(row >= 0).tolist() for line, row in enumerate(table)}
     return sum(1 << int(table[line, other]) for other, line in pair_off(crossed, budget).items())
 

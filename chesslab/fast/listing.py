@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from chesslab.core.limits import Budget
-from chesslab.fast.puzzle import Puzzle, bits, first_bit
+from chesslab.fast.bitboard import BitBoard, bits, first_bit
 
 # (free, pieces left, notes) -> (the squares still worth trying, notes for the next call)
 Narrow = Callable[[int, int, int], tuple[int, int]]
 
 
 def list_placements(
-    puzzle: Puzzle, free: int, k: int, narrow: Narrow, budget: Budget
+    bitboard: BitBoard, free: int, k: int, narrow: Narrow, budget: Budget
 ) -> Iterator[int]:
     """Yield each placement as a set of bits."""
     stack = [(0, free, k, 0)]
@@ -27,4 +27,4 @@ def list_placements(
             if free:
                 bit = first_bit(free)
                 stack.append((chosen, free ^ 1 << bit, left, notes))
-                stack.append((chosen | 1 << bit, free & ~puzzle.covered(bit), left - 1, notes))
+                stack.append((chosen | 1 << bit, free & ~bitboard.covered(bit), left - 1, notes))

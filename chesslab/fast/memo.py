@@ -11,15 +11,15 @@ from math import comb, prod
 from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
 from chesslab.core.process import deep_recursion
-from chesslab.fast.puzzle import Puzzle, bits, first_bit
+from chesslab.fast.bitboard import BitBoard, bits, first_bit
 
 
 class Memo:
     """Remembers every set of free squares, so that later questions cost next to nothing."""
 
-    def __init__(self, puzzle: Puzzle, is_shared: bool = True) -> None:
-        self.puzzle, self.is_shared = puzzle, is_shared
-        self.width = puzzle.size + 1
+    def __init__(self, bitboard: BitBoard, is_shared: bool = True) -> None:
+        self.bitboard, self.is_shared = bitboard, is_shared
+        self.width = bitboard.size + 1
         self.known = {0: 1}
         self.spared: dict[int, int] = {}  # a square's bit -> what a piece there leaves free
         self.held = 0
@@ -31,7 +31,7 @@ class Memo:
         def ways(free: int) -> int:
             first = free & -free
             if first not in spared:
-                spared[first] = ~self.puzzle.covered(first_bit(first))
+                spared[first] = ~self.bitboard.covered(first_bit(first))
             empty, taken = free ^ first, free & spared[first]
             known[free] = total = (known.get(empty) or ways(empty)) + (
                 (known.get(taken) or ways(taken)) << width
@@ -55,15 +55,15 @@ class Memo:
 
     def count(self, free: int, k: int, budget: Budget) -> int:
         tally = 1
-        for part in self.puzzle.parts:
+        for part in self.bitboard.parts:
             tally *= self.known.get(free & part) or self.tally(free & part, budget)
         return field(tally, k, self.width)
 
     def heat(self, free: int, k: int, budget: Budget) -> dict[int, int]:
         """How many placements hold each square: the ways to get there times the ways to go on."""
-        tallies = [self.tally(free & part, budget) for part in self.puzzle.parts]
+        tallies = [self.tally(free & part, budget) for part in self.bitboard.parts]
         through: dict[int, int] = defaultdict(int)
-        for index, part in enumerate(self.puzzle.parts):
+        for index, part in enumerate(self.bitboard.parts):
             arriving: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
             start = free & part
             arriving[start & -start][start] = prod(tallies[:index] + tallies[index + 1 :])
@@ -82,21 +82,21 @@ def field(tally: int, k: int, width: int) -> int:
     return (tally >> (k * width)) & ((1 << width) - 1) if k >= 0 else 0
 
 
-def count_by_sweep(puzzle: Puzzle, free: int, most: int, budget: Budget) -> list[int]:
+def count_by_sweep(bitboard: BitBoard, free: int, most: int, budget: Budget) -> list[int]:
     """The counts for 0 to `most` pieces. It forgets each square once passed, so it goes further."""
     squares = free.bit_count()
     width = comb(squares, min(most, squares // 2)).bit_length()
-    tally = prod(sweep(puzzle, free & part, width, most, budget) for part in puzzle.parts)
+    tally = prod(sweep(bitboard, free & part, width, most, budget) for part in bitboard.parts)
     return [field(tally, k, width) for k in range(most + 1)]
 
 
-def sweep(puzzle: Puzzle, free: int, width: int, most: int, budget: Budget) -> int:
+def sweep(bitboard: BitBoard, free: int, width: int, most: int, budget: Budget) -> int:
     """Go square by square, and merge the partial placements that forbid the same squares ahead."""
     room = (1 << (width * most)) - 1  # the fields that can take one more piece
     layer, position = {0: 1}, 0
     for done, bit in enumerate(bits(free)):
         budget.where = f"at square {done + 1:,} of {free.bit_count():,}"
-        ahead = (puzzle.covered(bit) & free) >> (bit + 1)
+        ahead = (bitboard.covered(bit) & free) >> (bit + 1)
         skipped, position = bit - position, bit + 1
         merged: dict[int, int] = {}
         for n, (forbidden, ways) in enumerate(layer.items()):

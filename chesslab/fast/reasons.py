@@ -1,8 +1,8 @@
 """Proofs that there is no tour, which need no search."""
 
 from chesslab.core.board import Board, colour
+from chesslab.fast.bitboard import first_bit
 from chesslab.fast.course import Course
-from chesslab.fast.puzzle import first_bit
 
 
 def why_no_tour(course: Course) -> str | None:

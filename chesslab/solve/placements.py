@@ -19,11 +19,11 @@ from chesslab.core.process import is_told_to_stop
 from chesslab.core.results import Placement, turns
 from chesslab.core.showable import Showable
 from chesslab.fast import counting
+from chesslab.fast.bitboard import BitBoard, bits
 from chesslab.fast.bounds import Bounds
 from chesslab.fast.estimate import estimate
 from chesslab.fast.listing import list_placements
 from chesslab.fast.memo import Memo
-from chesslab.fast.puzzle import Puzzle, bits
 from chesslab.solve import plainly
 from chesslab.solve.question import Question
 
@@ -32,17 +32,19 @@ _SHARED_MEMO_LIMIT = 40_000_000  # bytes
 _memos = lru_cache(maxsize=5)(Memo)
 
 
-def _has_small_memo(puzzle: Puzzle) -> bool:
+def _has_small_memo(bitboard: BitBoard) -> bool:
     """The memo doubles with each square ahead that a piece can matter to, unless it rides."""
-    is_near_sighted = puzzle.piece in STANDARD.values() or puzzle.window <= 16 * len(puzzle.parts)
-    return puzzle.size <= 64 and puzzle.board.cols <= 8 and is_near_sighted
+    is_near_sighted = bitboard.piece in STANDARD.values() or bitboard.window <= 16 * len(
+        bitboard.parts
+    )
+    return bitboard.size <= 64 and bitboard.board.cols <= 8 and is_near_sighted
 
 
-def _shared_memo(puzzle: Puzzle) -> Memo:
+def _shared_memo(bitboard: BitBoard) -> Memo:
     """On a small board one memo serves every k, so that a slider answers at once."""
-    if _memos(puzzle).held > _SHARED_MEMO_LIMIT:
+    if _memos(bitboard).held > _SHARED_MEMO_LIMIT:
         _memos.cache_clear()
-    return _memos(puzzle)
+    return _memos(bitboard)
 
 
 class Placements(Showable):
@@ -52,12 +54,12 @@ class Placements(Showable):
         self, question: Question, k: int | str | None, method: str, time_limit: float | None
     ) -> None:
         self.piece, self.board = question.piece, question.board
-        self._question, self._puzzle, self._free = question, question.puzzle, question.free
+        self._question, self._bitboard, self._free = question, question.bitboard, question.free
         self._method = one_of(method, "method", METHODS)
         self._seconds = as_seconds(time_limit)
         with self._budget() as budget:
             self.k = question.read_k(k, budget)
-        self._is_small = _has_small_memo(self._puzzle)
+        self._is_small = _has_small_memo(self._bitboard)
         self._left = self.k - len(question.fixed)
 
     @lazy
@@ -72,15 +74,18 @@ class Placements(Showable):
             with Budget(self._seconds - 1.1 * for_estimate) as budget:
                 if self._is_small and not self.piece.rides:  # The memo will be wanted anyway.
                     return self._count(self._free, self._left, budget)
-                return counting.count(self._puzzle, self._free, self._left, budget)
+                return counting.count(self._bitboard, self._free, self._left, budget)
         except GaveUp as error:
             stopped = error.with_traceback(None)  # The traceback would keep the tables alive.
         if is_told_to_stop():
             raise stopped
-        guess, probes = estimate(self._puzzle, self._free, self._left, for_estimate)
-        verdict = f"about {roughly(guess)} placements" if guess else "none reached a placement"
-        label = f"Estimate from {plural(probes, 'random probe')}, not a count"
-        sentence = f"{label}: {verdict}." if probes else "There was no time for an estimate."
+        guess, probes = estimate(self._bitboard, self._free, self._left, for_estimate)
+        tries = plural(probes, "random probe")
+        sentence = f"There is no estimate: {tries} met only dead ends."
+        if guess:
+            sentence = f"Estimate from {tries}, not a count: about {roughly(guess)} placements."
+        elif not probes:
+            sentence = "There was no time for an estimate."
         stopped.args, stopped.estimate = (f"{stopped} {sentence}",), guess
         raise stopped
 
@@ -179,17 +184,17 @@ class Placements(Showable):
     @lazy
     def _memo(self) -> Memo | None:
         """A memo, unless counting afresh is quicker."""
-        puzzle: Puzzle = self._puzzle
+        bitboard: BitBoard = self._bitboard
         if self._is_small:
-            return _shared_memo(puzzle)
+            return _shared_memo(bitboard)
         n_queens = self.piece == QUEEN and self.k == self.board.rows
-        if n_queens or self.piece == ROOK or counting.is_few(puzzle, self._free, self._left):
+        if n_queens or self.piece == ROOK or counting.is_few(bitboard, self._free, self._left):
             return None
-        return Memo(puzzle, is_shared=False)
+        return Memo(bitboard, is_shared=False)
 
     @property
     def _count(self) -> counting.Count:
-        return self._memo.count if self._memo else partial(counting.count, self._puzzle)
+        return self._memo.count if self._memo else partial(counting.count, self._bitboard)
 
     def _heat(self, budget: Budget) -> dict[int, int]:
         if self._memo:
@@ -197,11 +202,13 @@ class Placements(Showable):
         heat = {}
         for bit in bits(self._free):
             budget.step()
-            heat[bit] = self._count(self._free & ~self._puzzle.covered(bit), self._left - 1, budget)
+            heat[bit] = self._count(
+                self._free & ~self._bitboard.covered(bit), self._left - 1, budget
+            )
         return heat
 
     def _listing(self, budget: Budget) -> Iterator[Placement]:
-        question, puzzle = self._question, self._puzzle
+        question, bitboard = self._question, self._bitboard
         if self._method != "auto":
             yield from map(
                 question.placement, plainly.stream(question, self.k, self._method, budget)
@@ -211,13 +218,13 @@ class Placements(Showable):
             def by_counts(free: int, left: int, _: int) -> tuple[int, int]:
                 return (free if self._count(free, left, budget) else 0), 0
 
-            narrow = by_counts if self._is_small else Bounds(puzzle, self._free, budget).narrow
+            narrow = by_counts if self._is_small else Bounds(bitboard, self._free, budget).narrow
             yield from map(
-                self._placement, list_placements(puzzle, self._free, self._left, narrow, budget)
+                self._placement, list_placements(bitboard, self._free, self._left, narrow, budget)
             )
 
     def _placement(self, chosen: int) -> Placement:
-        return self._question.placement(self._puzzle.squares(chosen))
+        return self._question.placement(self._bitboard.squares(chosen))
 
     def _slice(self, part: slice) -> list[Placement]:
         budget = self._budget()
@@ -226,7 +233,7 @@ class Placements(Showable):
         if from_front and (self._method != "auto" or start <= 50 and step == 1) and stop < 2**31:
             return self._collect(islice(self._listing(budget), start, stop, step), budget)
         chosen = (
-            counting.nth(self._puzzle, self._free, self._left, index, self._count, budget)
+            counting.nth(self._bitboard, self._free, self._left, index, self._count, budget)
             for index in range(self.total)[part]
         )
         return self._collect(map(self._placement, chosen), budget)

@@ -48,7 +48,7 @@ def counts_by_k(
     question = Question(piece, board, fixed)
     with Budget(time_limit) as budget:
         most = question.ceiling - len(question.fixed)
-        counts = count_each_k(question.puzzle, question.free, most, budget)
+        counts = count_each_k(question.bitboard, question.free, most, budget)
     return [0] * len(question.fixed) + [count for count in counts if count]
 
 

@@ -8,8 +8,8 @@ from chesslab.core.errors import InputError, whole_number
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import STANDARD, Piece, PieceLike, as_piece, attacking_pair
 from chesslab.core.results import Placement
+from chesslab.fast.bitboard import BitBoard
 from chesslab.fast.largest import largest
-from chesslab.fast.puzzle import Puzzle
 from chesslab.taught.formulas import most_pieces
 
 Fixed = Iterable[SquareLike] | None
@@ -21,10 +21,10 @@ class Question:
     def __init__(self, piece: PieceLike, board: BoardLike, fixed: Fixed = ()) -> None:
         self.piece, self.board = as_piece(piece), as_board(board)
         self.fixed = _checked(self.piece, self.board, as_squares(fixed, self.board, "fixed"))
-        self.puzzle = _puzzle(self.piece, self.board)
-        self.free = self.puzzle.open
+        self.bitboard = _bitboard(self.piece, self.board)
+        self.free = self.bitboard.open
         for row, col in self.fixed:
-            self.free &= ~self.puzzle.covered(row * self.board.cols + col)
+            self.free &= ~self.bitboard.covered(row * self.board.cols + col)
 
     @property
     def has_formula(self) -> bool:
@@ -39,7 +39,7 @@ class Question:
 
     def largest(self, enough: int, budget: Budget) -> list[Square]:
         """A largest placement, or one of at least `enough` pieces. The fixed ones come first."""
-        return self.fixed + largest(self.puzzle, self.free, enough - len(self.fixed), budget)
+        return self.fixed + largest(self.bitboard, self.free, enough - len(self.fixed), budget)
 
     def maximum(self, budget: Budget) -> int:
         return self.ceiling if self.has_formula else len(self.largest(self.ceiling, budget))
@@ -60,7 +60,7 @@ def is_max(k: object) -> bool:
     return isinstance(k, str) and k.strip().lower() == "max"
 
 
-_puzzle = lru_cache(maxsize=8)(Puzzle)
+_bitboard = lru_cache(maxsize=8)(BitBoard)
 
 
 def _checked(piece: Piece, board: Board, fixed: list[Square]) -> list[Square]:

@@ -39,9 +39,9 @@ def why_no_more(piece: Piece, board: Board, time_limit: float | None) -> Scene:
         pieces = question.largest(question.ceiling, budget)
         if len(board.squares) > 32 * 32:  # The groups would be too small to see.
             return Scene(board, piece, pieces)
-        splits = Bounds(question.puzzle, question.free, budget).splits
+        splits = Bounds(question.bitboard, question.free, budget).splits
     masks = min((split.masks for split in splits), key=len)
-    groups = [list(question.puzzle.squares(mask)) for mask in masks]
+    groups = [list(question.bitboard.squares(mask)) for mask in masks]
     corners = [group for group in groups if len(group) == 1]
     if piece == BISHOP and len(corners) == 2 and reaches(piece, corners[0][0], corners[1][0]):
         groups = [group for group in groups if len(group) > 1] + [corners[0] + corners[1]]

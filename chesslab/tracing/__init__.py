@@ -1,1 +1,1 @@
-"""Record a running function from the outside, and find the board in it."""
+"""Read a recording as a search: its choices, its tree, its refusals and its trouble."""

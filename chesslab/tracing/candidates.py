@@ -1,234 +1,232 @@
-"""Find the board among a program's variables, by what the values look like and how they change."""
+"""Find the variable that a search extends on its way down, and how to read it."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from itertools import dropwhile, islice
-from typing import Any
+from math import prod
 
-from chesslab.core.board import MAX_SIDE, Board
-from chesslab.core.errors import is_integer
+from chesslab.core.board import MAX_SIDE, Board, is_pair
 from chesslab.core.lazy import lazy
-from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, STANDARD, Piece, reaches
-from chesslab.tracing.readings import (
-    COLUMNS,
-    SQUARE_NUMBERS,
+from chesslab.puzzles.as_is import GridAsIs, RowAsIs, SquaresAsIs
+from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.readings import (
     TAKEN_COLUMNS,
-    Mark,
+    Move,
     Reading,
-    readings,
+    entries_of,
+    is_single,
+    square_readings,
+    written_cells,
 )
-from chesslab.tracing.rules import Rules
-from chesslab.tracing.tree import Tree
-from chesslab.tracing.variable import Variable
+from chesslab.puzzles.sudoku import Sudoku
+from chesslab.recording.variable import GONE, Variable
+from chesslab.tracing.descent import Descent, Growth
+from chesslab.tracing.evident import Clues, board_of, evident, obedience
+from chesslab.tracing.tree import NEVER, Tree
 
-_SAMPLE = 1_500  # changes that are enough to judge a reading by
-
-
-@dataclass(frozen=True)
-class Clues:
-    """What the call and its source say about the puzzle."""
-
-    numbers: tuple[int, ...]  # the whole-number arguments
-    has_arguments: bool
-    size: Board | None
-    piece: Piece | None  # given, or an argument
-    mentioned: frozenset[Piece]  # named somewhere in the source
-
-    @classmethod
-    def of(
-        cls, arguments: Sequence[Any], source: str, size: Board | None, piece: Piece | None
-    ) -> "Clues":
-        for each in arguments:
-            piece = piece or (each if isinstance(each, Piece) else None)
-            piece = piece or (STANDARD.get(each.lower()) if isinstance(each, str) else None)
-            size = size or (each if isinstance(each, Board) else None)
-        words = re.sub(r"([a-z])([A-Z])", r"\1 \2", source).lower()
-        mentioned = {p for name, p in STANDARD.items() if re.search(f"(?<![a-z])n?{name}", words)}
-        numbers = tuple(int(each) for each in arguments if is_integer(each))
-        return cls(numbers, bool(arguments), size, piece, frozenset(mentioned))
-
-    @property
-    def side(self) -> int | None:
-        return self.size.cols if self.size else next(iter(self.numbers), None)
+_SAMPLE = 1_000  # moves that are enough to judge a reading by
+_LONGEST_ROW = 60  # values that a picture can show
 
 
 class Candidate:
-    """One variable, read in one way."""
+    """One variable, read in one way. Moves before `since` only prepare it, and are left out."""
 
-    def __init__(self, variable: Variable, reading: Reading, clues: Clues, end: int) -> None:
-        self.variable, self.reading, self.clues, self.end = variable, reading, clues, end
-        self.sample = Tree(islice(self._changes(), _SAMPLE))
+    def __init__(self, variable: Variable, reading: Reading, descent: Descent, since: int = 0):
+        self.variable, self.reading, self.descent, self.since = variable, reading, descent, since
+        self.sample = Tree(islice(self._moves(), _SAMPLE))
+        self.is_sample_whole = len(self.sample.times) <= _SAMPLE
+        self.puzzle, self.is_told = Puzzle(), False
 
-    def _changes(self) -> Iterator[tuple[int, list[Mark], list[Mark]]]:
-        changes = (each for each in self.reading.changes(self.variable) if each[0] < self.end)
-        first = next(changes, None)
-        if first is None:
-            return
-        rows, cols = self.reading.shape or (0, 0)
-        if len(first[2]) == rows * cols > 1:  # A full grid is waiting to be wiped.
-            yield from dropwhile(lambda change: not change[2], changes)
-        else:
-            yield first
-            yield from changes
+    def of(self, puzzle: Puzzle, is_told: bool = False) -> "Candidate":
+        self.puzzle, self.is_told = puzzle, is_told
+        return self
 
-    @lazy
+    def _moves(self) -> Iterator[Move]:
+        undos = self.descent.undo_times(self.variable) if self.reading.overwrites else ()
+        end = len(self.descent.recording)
+        log = self.descent.log_of(self.variable)
+        moves = (m for m in self.reading.moves(log, undos) if self.since < m[0] < end)
+        for first in moves:
+            # Some programs fill a grid with junk and then clear it. The search begins after that.
+            if len(first[2]) == prod(self.reading.shape or ()) > 1:
+                yield from dropwhile(lambda move: not move[2], moves)
+            else:
+                yield first
+                yield from moves
+
     def tree(self) -> Tree:
-        return self.sample if len(self.sample.times) <= _SAMPLE else Tree(self._changes())
+        return Tree(self._moves())
 
     @property
-    def needs_undo(self) -> bool:
-        is_own_copy = self.variable.is_copied and self.variable.is_argument
-        return not (is_own_copy or self.reading.overwrites)
-
-    def rules(self, tree: Tree) -> Rules:
-        board, guess = self._board(tree), self._guess
-        others = list(self.clues.numbers)
-        if board.rows in others:
-            others.remove(board.rows)
-        if guess.is_tour:
-            goal = len(board.squares)
-        elif tree.height in others or others and self.clues.piece:
-            goal = tree.height if tree.height in others else others[0]
-        elif self.reading.form == COLUMNS or guess.piece in (QUEEN, ROOK) and not self.clues.piece:
-            goal = min(board.rows, board.cols)
-        else:
-            goal = tree.height
-        return replace(guess, board=board, goal=goal if guess.piece else None)
-
-    def _board(self, tree: Tree) -> Board:
-        if self.clues.size:
-            return self.clues.size
-        squares = {square for square, _ in tree.mark[1:]} or {(0, 0)}
-        reach = (max(row for row, _ in squares) + 1, max(col for _, col in squares) + 1)
-        if not (shape := self.reading.shape):
-            side = next((n for n in self.clues.numbers if n >= max(reach) - 2), max(reach))
-            shape = reach if reach == self.clues.numbers[:2] else (side, side)
-        return Board([min(max(side, 1), MAX_SIDE) for side in shape])
-
-    def _fit(self, rules: Rules) -> float:
-        """How many of the choices that the search built on keep these rules."""
-        tree = self.sample
-        nodes = [node for node in range(len(tree)) if tree.depth[node] > 1]
-        nodes = [node for node in nodes if tree.is_built_on(node)][:300] or nodes[:300]
-        return sum(not rules.clash(tree, node) for node in nodes) / len(nodes) if nodes else 1.0
-
-    @lazy
-    def _guess(self) -> Rules:
-        board, clues, tree = self._board(self.sample), self.clues, self.sample
-        named = {clues.piece} if clues.piece else clues.mentioned
-        placing = Rules(board, next(iter(named)) if len(named) == 1 else self._likely_piece(board))
-        touring = Rules(board, KNIGHT, is_tour=True)
-        steps = [
-            (tree.mark[tree.parent[n]][0], tree.mark[n][0])
-            for n in range(len(tree))
-            if tree.depth[n] > 1
-        ]
-        jumps = sum(reaches(KNIGHT, *step) for step in steps)
-        is_long = tree.height > max(board.rows, board.cols)
-        if self.reading.form != COLUMNS and (not named or KNIGHT in named):
-            has_start = len(clues.numbers) > 2 or named == {KNIGHT} and not clues.piece
-            if jumps > len(steps) / 3 and (is_long or named == {KNIGHT}) or not steps and has_start:
-                return touring
-        needed = 0.3 if placing.piece == QUEEN else 1  # Faulty queens are common, and welcome.
-        return placing if named or self._fit(placing) >= needed else Rules(board, None)
-
-    def _likely_piece(self, board: Board) -> Piece:
-        """A queen, unless the pieces share lines as freely as another piece would."""
-        tree, shared = self.sample, set()
-        for node in range(1, min(len(tree), 300)):
-            *others, (row, col) = tree.squares(node)
-            for r, c in others:
-                lines = {"-": r == row, "|": c == col, "/": r + c == row + col}
-                shared |= {line for line in lines if lines[line]}
-                shared |= {"\\"} if r - c == row - col else set()
-        if shared == {"/", "\\"} and self.reading.form != COLUMNS:
-            return ROOK
-        if shared >= {"-", "|"}:
-            return max((BISHOP, KING, KNIGHT), key=lambda piece: self._fit(Rules(board, piece)))
-        return QUEEN
+    def undoes_by_itself(self) -> bool:
+        """A copy for each call, or a slot that is written again, needs no undo."""
+        return self.variable.is_copied or self.reading.overwrites
 
     @lazy
     def score(self) -> float:
-        """A board keeps the rules, gains one piece at a time, and gets reasonably full."""
-        tree, rules = self.sample, self._guess
-        if len(tree) == 1:
-            return 0.0
-        gains = [tree.born[node] != tree.born[node - 1] for node in range(1, len(tree))]
-        fullness = min(1, tree.height / min(rules.board.rows, rules.board.cols))
-        inside = [square in rules.board for square, _ in tree.mark[1:]]
-        fit = self._fit(rules) if rules.piece else 0.1
-        marks = (fit, sum(gains) / len(gains), fullness, sum(inside) / len(inside))
-        score = 1.0 if len(tree.times) > 2 else 0.5
-        score *= 0.6 if self.reading.form == TAKEN_COLUMNS else 1  # only if nothing else will do
-        for mark in marks:
-            score *= 0.3 + 0.7 * mark
-        return score
+        """0 if it is not what the search extends. Otherwise, higher for a likelier reading."""
+        tree, since = self.sample, max(self.since, self.variable.times[0])
+        growth = self.descent.growth(tree, since, self.is_sample_whole)
+        fit, tidy = obedience(tree, self.puzzle), self._tidiness()
+        is_search = self.descent.is_recursive and not self.puzzle.collects
+        extends = self._grows_downwards(growth, fit) if is_search else self._grows_in_a_loop(growth)
+        # Columns that are merely taken say less than a board does. They are a last resort.
+        is_weak = self.reading.form == TAKEN_COLUMNS
+        if not (len(tree) > 1 and extends and tidy) or is_weak and fit < 1:
+            return 0
+        variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
+        marks = fit, tidy, growth.by_ones, growth.deepens, growth.shrinks, variety
+        return prod(0.2 + mark for mark in marks) / (1 + is_weak + (self._at_the_start > 1))
 
-    @lazy
-    def is_convincing(self) -> bool:
-        """A list of small numbers may just as well be a subset or a permutation."""
-        tree, rules, clues = self.sample, self._guess, self.clues
-        if len(tree.times) == 2 and (
-            len(tree) > 2 or len(self.variable.times) == 1 and rules.board.rows > 3
-        ):
-            return False  # a constant
-        if self.reading.form == TAKEN_COLUMNS:
-            return rules.piece == QUEEN and tree.height > 1 and not rules.judge(tree)[0]
-        if self.reading.form not in (COLUMNS, SQUARE_NUMBERS) or rules.is_tour:
-            return bool(rules.piece) or self.reading.shape is not None or self.score > 0.3
-        side = rules.board.rows
-        if side > 2 and len(tree) > 3 and all(col < 2 for (_, col), _ in tree.mark):
-            return False  # flags, not columns
-        if clues.piece or clues.mentioned:
-            return True
-        if not rules.piece or clues.has_arguments and side not in clues.numbers:
-            return False
-        nodes = [node for node in range(len(tree)) if tree.depth[node] > 1]
-        shift = {n: tree.mark[n][0][1] - tree.mark[tree.parent[n]][0][1] for n in nodes}
-        kept = {shift[node] for node in nodes if tree.is_built_on(node) or tree.height == 2}
-        only_rises = min(shift.values(), default=0) >= 0
-        return not rules.judge(tree)[0] or not (only_rises or kept >= {-1, 1})
+    @property
+    def _at_the_start(self) -> int:
+        """How many choices it holds when it is first seen."""
+        return self.sample.depth[self.sample.node_at(self.variable.times[0])]
 
-    @lazy
-    def boards(self) -> list[frozenset[Any]]:
-        """The first different boards that it shows."""
-        boards = (frozenset(self.sample.squares(node)) for node in self.sample.nodes[:400])
-        return list(dict.fromkeys(boards))[:30]
+    def _grows_downwards(self, growth: Growth, fit: float) -> bool:
+        """A list of answers grows too. But it never shrinks, and no call follows a new answer."""
+        puzzle = self.puzzle
+        if len(self.sample) == 2 and self._at_the_start and puzzle.may_be_greedy:
+            return True  # The start of a tour that gets no further.
+        if puzzle.needs_undo:
+            may_stay = puzzle.has_rules or self.reading.shape is not None  # The undo is forgotten.
+        else:
+            may_stay = fit == 1
+        is_extended = growth.shrinks or may_stay and growth.leads_down > 0.3
+        is_stepwise = growth.by_ones > 0.9 or not puzzle.one_at_a_time or self.variable.shares_rows
+        return growth.deepens > 0 and is_extended and is_stepwise
+
+    def _grows_in_a_loop(self, growth: Growth) -> bool:
+        puzzle, is_replaced = self.puzzle, self.variable.is_copied
+        if puzzle.collects:  # A table of moves is full from the start.
+            return not self.variable.changes[0]
+        is_stepwise = (
+            growth.by_ones > 0.5 or self.variable.shares_rows or self.is_told and is_replaced
+        )
+        # Counters go up and down too, once. A search goes back again and again.
+        retreats = len({*self.sample.died} - {NEVER})
+        is_extended = puzzle.may_be_greedy or growth.shrinks and (self.is_told or retreats > 3)
+        return is_extended and is_stepwise and (self._at_the_start <= 1 or is_replaced)
+
+    def _tidiness(self) -> float:
+        """The share of its squares that are where they should be, or 0 if that is too few."""
+        tree, board = self.sample, getattr(self.puzzle, "board", None)
+        if board is None or self.puzzle.collects or len(tree) == 1:
+            return 1
+        if not self.reading.is_by_rows:
+            squares = [square for square, _ in tree.choice[1:]]
+            share = sum(square in board or square in board.blocked for square in squares) / len(
+                squares
+            )
+            return share if share >= 0.5 else 0
+        levels = [(tree.depth[n], *tree.choice[n][0]) for n in range(1, len(tree))]
+        levels = [level for level in levels if level[0] <= board.rows]
+        if board.cols > 2 and len(levels) > 3 and all(col < 2 for _, _, col in levels):
+            return 0  # flags, not columns
+        downwards = sum(row == depth - 1 and 0 <= col < board.cols for depth, row, col in levels)
+        upwards = sum(
+            row == board.rows - depth and 0 <= col < board.cols for depth, row, col in levels
+        )
+        share = max(downwards, upwards) / len(levels)
+        return float(share) if share > 0.7 else 0
 
 
-def candidates(variables: list[Variable], clues: Clues, end: int) -> list[Candidate]:
-    """The best reading of each variable, the likeliest board first."""
+def candidates(
+    variables: list[Variable], descent: Descent, told: Puzzle | None, clues: Clues, is_given: bool
+) -> list[Candidate]:
+    """The best reading of each variable, the likeliest first. `is_given`: they are the board."""
     found = []
     for variable in variables:
-        options = [Candidate(variable, each, clues, end) for each in readings(variable, clues.side)]
-        options = [each for each in options if each.score and not _is_ruled_out(each, options)]
-        if options:
-            found.append(max(options, key=lambda each: (each.is_convincing, each.score)))
-    return sorted(
-        found,
-        key=lambda each: (
-            each.is_convincing,
-            each.score * (1.05 if each.variable.is_argument else 1),
-        ),
-        reverse=True,
+        if not (variable.is_whole and entries_of(variable)):
+            continue
+        if not (is_given or told and told.collects or descent.may_hold_state(variable)):
+            continue
+        if told:
+            options = [
+                Candidate(variable, each, descent).of(told, True)
+                for each in told.readings(variable)
+            ]
+        else:
+            options = [*_with_evident_rules(variable, descent, clues, is_given)]
+        if not (told and told.has_squares) and (descent.is_recursive or is_given):
+            options += _as_is(variable, descent)
+        options = [each for each in options if is_given or each.score]
+        found += [max(options, key=_rank)] if options else []
+    return sorted(found, key=_rank, reverse=True)
+
+
+def _rank(candidate: Candidate) -> tuple[bool, bool, float]:
+    is_real = candidate.reading.form != "its values"
+    return candidate.puzzle.has_rules, is_real, candidate.score
+
+
+def _with_evident_rules(
+    variable: Variable, descent: Descent, clues: Clues, is_given: bool
+) -> Iterator[Candidate]:
+    for reading in square_readings(variable, clues.side):
+        option = Candidate(variable, reading, descent)
+        board, is_known = board_of(variable, reading, clues)
+        if len(option.sample) > 1 and (
+            puzzle := evident(option.sample, reading, board, is_known, clues)
+        ):
+            yield option.of(puzzle)
+        elif (is_given or clues.size) and reading.form != "a grid":
+            yield option.of(SquaresAsIs(board))
+
+
+def _as_is(variable: Variable, descent: Descent) -> Iterator[Candidate]:
+    """Whatever differs from how the variable was when the search began is a choice."""
+    since = max(variable.times[0], *descent.begins[:1], 0)
+    start, entries = variable.items_at(since), entries_of(variable)
+    keys, items = {key for key, _ in entries}, {item for _, item in entries}
+    widths = {len(item) if isinstance(item, tuple | str) else 0 for item in items}
+    is_rows = variable.kind is list and len(start) == len(keys) and len(widths) == 1
+    if (
+        is_rows
+        and 1 < max(widths) <= MAX_SIDE >= len(keys)
+        and all(is_single(c) for row in items for c in row)
+    ):
+        grid = [start[row] for row in sorted(start)]
+        option = Candidate(variable, written_cells(grid), descent, since)
+        is_sudoku = len(grid) == max(widths) == 9 and {c for row in items for c in row} == {
+            *range(10)
+        }
+        if is_sudoku and obedience(option.sample, Sudoku(grid)) == 1 and option.sample.height > 9:
+            yield option.of(Sudoku(grid))
+        else:
+            yield option.of(GridAsIs(variable, Board(len(grid), max(widths))))
+        return
+    squares = items if variable.kind is list else keys
+    if all(is_pair(each) and 0 <= min(each) <= max(each) < MAX_SIDE for each in squares):
+        board = Board(max(max(each) for each in squares) + 1)
+        if variable.kind is dict:
+            reading = Reading(
+                "a grid",
+                lambda key, item: [(key, item)] * (item != start.get(key)),
+                (board.rows, board.cols),
+            )
+            yield Candidate(variable, reading, descent, since).of(GridAsIs(variable, board))
+        else:
+            reading = Reading(
+                "squares", lambda k, item: [(tuple(item if is_pair(item) else k), None)]
+            )
+            yield Candidate(variable, reading, descent).of(SquaresAsIs(board))
+    elif len(keys) <= _LONGEST_ROW and all(map(is_single, items | keys)):
+        is_set = variable.kind is set
+        reading = Reading(
+            "its values",
+            lambda k, item: [(k, k if is_set else item)] * (k not in start or item != start[k]),
+        )
+        order = [
+            *dict.fromkeys(key for change in variable.distinct for key, _ in change if key in keys)
+        ]
+        if len(start) in (0, 1, len(keys)) and not (
+            start and variable.kind is list and _loses_items(variable, start)
+        ):
+            yield Candidate(variable, reading, descent, since).of(RowAsIs(variable, order))
+
+
+def _loses_items(variable: Variable, start: dict[int, object]) -> bool:
+    """A list of what is still to do gets shorter on the way down, and is no board."""
+    return any(
+        key in start and item is GONE for change in variable.distinct for key, item in change
     )
-
-
-def _is_ruled_out(option: Candidate, options: list[Candidate]) -> bool:
-    """Choose between the two readings of a column list whose old entries may be left standing.
-
-    If the program never clears a row, its old entries are harmless leftovers, unless it keeps
-    its new pieces clear of them: then it takes them for pieces, and has forgotten to undo.
-    """
-    twins = [each for each in options if each.reading.marks is option.reading.marks]
-    if len(twins) < 2:
-        return False
-    literal = twins[0]
-    changes = list(islice(literal.reading.changes(literal.variable), _SAMPLE))
-    clears = any(went and not came for _, went, came in changes)
-    meets_leftovers = any(
-        literal.sample.born[n] == literal.sample.born[n - 1] for n in range(1, len(literal.sample))
-    )
-    avoids_them = meets_leftovers and not Rules(Board(1), QUEEN).judge(literal.sample)[0]
-    return option.reading.overwrites == (clears or avoids_them)

@@ -1,103 +1,96 @@
 """One plain sentence for each moment of a search."""
 
-from bisect import bisect_left
+from functools import partial
 
-from chesslab.core.board import Square
 from chesslab.core.errors import brief, plural
-from chesslab.core.pieces import attacks
+from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.readings import Choice
+from chesslab.recording.moment import label
+from chesslab.recording.values import thawed
+from chesslab.recording.variable import GONE
 from chesslab.tracing.search import Search
 
 
 def narrate(search: Search, time: int) -> str:
     if time == search.end and search.stopped:
-        cut = (
-            "The function crashes here."
-            if search.recording.outcome.error
-            else "The recording ends here."
-        )
-        return f"{cut} {search.stopped}"
+        is_crash = search.recording.outcome.error is not None
+        return f"The {'function crashes' if is_crash else 'recording ends'} here. {search.stopped}"
     if time == 0:
         return "Nothing has run yet."
-    went, came = search.change_at(time) if search.rules else ([], [])
-    parts = [_lift(search, time, went)] if went else []
-    parts += [_put(search, time, came)] if came else []
+    parts, puzzle = [], search.puzzle
+    if puzzle:
+        went, came = search.change_at(time)
+        parts += [_lift(search, puzzle, time, went)] if went else []
+        parts += [_put(search, puzzle, time, came)] if came else []
+        if refused := search.refusals.at(time):
+            parts.append(_refusal(search, puzzle, time, refused))
     if time == search.end:
         parts.append(_ending(search))
     return " ".join(parts) or _line(search, time)
 
 
+def returned(search: Search, time: int) -> str | None:
+    """What a call has just handed back, if one has."""
+    recording = search.recording
+    call, previous = recording.where(time)[0], recording.where(max(time - 1, 0))[0]
+    if previous == call or recording.caller[previous] != call or not previous:
+        return None
+    value, name = recording.returned[previous], label(recording, previous)
+    if recording.function[previous].is_generator or value is GONE:
+        return f"{name} hands back to its caller."
+    return f"{name} returns {brief(thawed(value))}."
+
+
 def _ending(search: Search) -> str:
-    if search.method:
+    if search.puzzle and search.puzzle.is_taught and search.solutions is not None:
         return f"The search is over, with {plural(len(search.solutions), 'solution')} found."
     return f"The function is done, and gives {search.result}."
 
 
 def _line(search: Search, time: int) -> str:
     recording = search.recording
-    (call, line), (previous, _) = recording.where(time), recording.where(time - 1)
+    call, line = recording.where(time)
     if recording.began[call] == time:
-        return f"The call {recording.label(call)} begins."
-    if previous != call and recording.caller[previous] == call:
-        value, label = recording.returned[previous], recording.label(previous)
-        if recording.function[previous].is_generator:
-            return f"{label} hands back to its caller."
-        return f"{label} returns{'' if value is ... else f' {brief(value)}'}."
+        return f"The call {label(recording, call)} begins."
     text = recording.function[call].text_of(line).split("  #")[0]
-    return f"{recording.function[call].name} runs line {line}{text and ': '}{text}"
+    running = f"{recording.function[call].name} runs line {line}{text and ': '}{text}"
+    return returned(search, time) or running
 
 
-def _put(search: Search, time: int, squares: list[Square]) -> str:
-    rules, tree, node = search.rules, search.tree, search.node_at(time)
-    assert rules
-    square, name = squares[-1], rules.piece.name if rules.piece else "mark"
-    if len(squares) > 1:
-        sentence = f"{plural(len(squares), 'square')} are taken at once, the last {square}."
-    elif rules.is_tour:
-        sentence = f"The knight visits {square}, its square number {tree.depth[node]}."
-    elif search.method == "counters":
-        sentence = f"The next {name} goes on {square}, and {_counters(search, square)} up."
-    elif search.method == "marks":
-        sentence = f"No {name} is in sight from {square}, so it is marked +{tree.depth[node]}."
+def _aside(search: Search, puzzle: Puzzle, time: int, choice: Choice) -> str:
+    return puzzle.aside(choice, partial(search.look, time - 1), partial(search.look, time))
+
+
+def _put(search: Search, puzzle: Puzzle, time: int, came: list[Choice]) -> str:
+    path = search.path_at(time)
+    if len(came) > 1:
+        sentence = f"{len(came):,} choices come at once, the last {puzzle.name(came[-1])}."
     else:
-        sentence = f"The next {name} goes on {square}."
-    if pair := rules.clash(tree, node):
-        return f"{sentence} {rules.describe(pair)}"
-    if number := _solution_number(search, node):
-        return f"{sentence} That is {'a tour' if rules.is_tour else f'solution {number:,}'}."
-    return sentence
+        sentence = f"{puzzle.put(came[0], len(path))}{_aside(search, puzzle, time, came[0])}."
+    if search.rules and (conflict := puzzle.conflict(path[:-1], path[-1])):
+        return f"{sentence} {conflict.sentence}"
+    number = search.solution_number(search.tree.node_at(time))
+    return f"{sentence} That is solution {number:,}." if number else sentence
 
 
-def _lift(search: Search, time: int, squares: list[Square]) -> str:
-    rules, tree = search.rules, search.tree
-    assert rules
-    if len(squares) > 1:
-        return f"{plural(len(squares), 'square')} are given up, back to {squares[0]}."
-    square, node = squares[0], tree.nodes[tree.move_at(time) - 1]
-    if _solution_number(search, node):
-        why = "The solution is complete"
-    elif not tree.is_leaf(node):
-        why = "Every way on has been tried" if search.method else "The search below it is over"
-    elif search.method:
-        why = "No move is left" if rules.is_tour else "No free square is left"
-    else:
-        why = "Nothing was added after it"
-    if rules.is_tour:
-        return f"{why}, so the knight backs off {square}."
-    lifted = f"{why}, so the {rules.piece or 'mark'} at {square} is lifted"
-    if search.method == "counters":
-        return f"{lifted} and {_counters(search, square)} down."
-    if search.method == "marks":
-        return f"{lifted}: its mark flips to -{tree.depth[node]}."
-    return f"{lifted}."
+def _lift(search: Search, puzzle: Puzzle, time: int, went: list[Choice]) -> str:
+    if len(went) > 1:
+        return f"{len(went):,} choices are taken back, the oldest {puzzle.name(went[0])}."
+    tree = search.tree
+    node = tree.nodes[tree.move_at(time) - 1]
+    lifted = f"{puzzle.lift(went[0])}{_aside(search, puzzle, time, went[0])}."
+    if tree.choice[node] != went[0]:
+        return f"Now {lifted} It is not the newest choice."
+    if not tree.is_leaf(node):
+        return f"The search below it is over, and {lifted}"
+    if search.solution_number(node):
+        return f"The solution is complete, and {lifted}"
+    return f"Nothing was added after it, and {lifted}"
 
 
-def _counters(search: Search, square: Square) -> str:
-    assert search.rules and search.rules.piece
-    count = len(attacks(search.rules.piece, search.rules.board, square))
-    return f"{plural(count, 'counter')} {'goes' if count == 1 else 'go'}"
-
-
-def _solution_number(search: Search, node: int) -> int:
-    """Counting from 1. It is 0 for a node that is no solution."""
-    index = bisect_left(search.solutions, node)
-    return index + 1 if search.solutions[index : index + 1] == [node] else 0
+def _refusal(search: Search, puzzle: Puzzle, time: int, choice: Choice) -> str:
+    conflict = puzzle.conflict(search.path_at(time), choice)
+    why = conflict.why_not if conflict else puzzle.why_not(choice, partial(search.look, time))
+    if why:
+        return f"Not {puzzle.name(choice)}: {why}."
+    return f"It passes over {puzzle.name(choice)}, which no rule of the puzzle forbids."

@@ -1,21 +1,34 @@
 """A recorded search, as a sequence of steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from typing import Any, overload
 
 from chesslab.core.errors import plural
 from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
+from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.puzzle import Puzzle
+from chesslab.recording.guard import shown
+from chesslab.recording.recorder import Recording
+from chesslab.recording.variable import Variable
 from chesslab.tracing.candidates import Candidate
-from chesslab.tracing.guard import shown
-from chesslab.tracing.readings import Mark
-from chesslab.tracing.recorder import Recording
-from chesslab.tracing.rules import Rules
 from chesslab.tracing.search import Search
 from chesslab.tracing.step import Step
-from chesslab.tracing.tree import Tree
-from chesslab.tracing.trouble import Trouble, first_clash, forgotten_undo
+from chesslab.tracing.trouble import Trouble, first_conflict, forgotten_undo, shared_rows
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is known of a recorded call, whichever variable is taken for its board."""
+
+    recording: Recording
+    candidates: Sequence[Candidate]
+    told: Puzzle | None = None
+    arguments: Sequence[Any] = ()
+    is_right: bool | None = None  # as a task judges its result
+    taught_call: tuple[Any, dict[str, Any]] | None = None  # the kit's function, and its arguments
 
 
 class Run(Sequence[Step], Showable):
@@ -24,102 +37,94 @@ class Run(Sequence[Step], Showable):
     `result` is what the function returned. `stopped` is None, or why the recording was cut short.
     """
 
-    def __init__(
-        self,
-        recording: Recording,
-        choices: Sequence[Candidate],
-        chosen: Candidate | None,
-        rules: Rules | None = None,
-        method: str | None = None,
-    ) -> None:
-        self._choices, self._chosen = choices, chosen
-        self._taught_call: tuple[Any, dict[str, Any]] | None = None  # the function and arguments
-        tree = chosen.tree if chosen else Tree(_calls(recording))
-        rules = rules or (chosen.rules(tree) if chosen else None)
-        self._search = Search(recording, tree, rules, method)
-        if chosen and not chosen.needs_undo and self._search.solutions == [len(tree) - 1]:
-            tree.end_at_last_node()  # Handing the one answer back through the calls is no retreat.
+    def __init__(self, setting: Setting, chosen: Candidate | None) -> None:
+        self.setting, self.chosen = setting, chosen
+        recording, told = setting.recording, setting.told
+        if chosen:
+            self.search = Search(recording, chosen.puzzle, tree := chosen.tree())
+            if chosen.undoes_by_itself and self.search.solutions == [len(tree) - 1]:
+                tree.end_at_last_node()  # Handing the one answer back up is no retreat.
+        else:
+            self.search = Search(recording, told, None, setting.arguments, _overlay(setting))
         self.result: Any = recording.outcome.result
-        self.stopped: str | None = self._search.stopped
+        self.stopped: str | None = self.search.stopped
         self.variable: str | None = chosen.variable.name if chosen else None
 
-    def _with_board(self, choice: Candidate | None) -> "Run":
-        return Run(self._search.recording, self._choices, choice)
-
     def __len__(self) -> int:
-        return len(self._search.tree.times)
+        return len(self.search.tree.times)
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
     @overload
     def __getitem__(self, index: slice) -> list[Step]: ...
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        times = self._search.tree.times[index]
+        times = self.search.tree.times[index]
         if isinstance(times, int):
-            return Step(self._search, times)
-        return [Step(self._search, time) for time in times]
+            return Step(self.search, times)
+        return [Step(self.search, time) for time in times]
+
+    @property
+    def solutions(self) -> list[int] | None:
+        """The indices of the steps that are solutions, or None if that is not known."""
+        nodes = self.search.solutions
+        return None if nodes is None else [*dict.fromkeys(self.search.tree.born[n] for n in nodes)]
 
     @lazy
     def trouble(self) -> list[Trouble]:
         """The first step with each kind of trouble, earliest first."""
-        search, chosen = self._search, self._chosen
-        if not chosen or not search.rules or search.method:
+        chosen, is_right = self.chosen, self.setting.is_right
+        if not chosen or is_right:
             return []
-        found = [first_clash(search.tree, search.rules, search.clashes)]
-        if chosen.variable.shares_rows and len(self) > 1:
-            sentence = f"The rows of {self.variable} are all one list: a change shows in each."
-            found = [Trouble("shared-rows", sentence, search.tree.times[1])]
-        elif chosen.needs_undo:
-            found.append(forgotten_undo(search.recording, search.tree, search.rules))
-        return sorted(filter(None, found), key=lambda trouble: trouble.time)
-
-    @lazy
-    def _rivals(self) -> list[Candidate]:
-        """Other variables that look as much like the board, but show something else."""
-        chosen = self._chosen
-        return [
-            other
-            for other in self._choices
-            if chosen and other.is_convincing and other.score > 0.9 * chosen.score
-            if other.boards != chosen.boards
-        ]
+        if aliased := shared_rows(chosen.variable):
+            return [aliased]
+        conflict = first_conflict(self.search, is_right is False)
+        undo = None if chosen.undoes_by_itself else forgotten_undo(self.search)
+        return sorted(filter(None, [undo, conflict]), key=lambda trouble: trouble.time)
 
     @property
     def note(self) -> str:
         """Which variable was taken for the board, and any doubt about that."""
-        if not self._chosen:
-            maybe = "".join(f' Or try board="{c.variable.name}".' for c in self._choices[:1])
-            return f"No variable looks like a board, so the tree shows the calls.{maybe}"
-        note = f"The board is {self.variable}, read as {self._chosen.reading.form}."
-        if self._rivals:
-            names = " or ".join(rival.variable.name for rival in self._rivals)
-            note += f" It could also be {names}: choose with board=."
-        return note
+        chosen, overlay = self.chosen, self.search.overlay
+        if not chosen:
+            numbers = f" The numbers are those of {overlay.name}." if overlay else ""
+            return f"No variable holds the choices, so the tree shows the calls.{numbers}"
+        if not chosen.puzzle.has_rules:
+            advice = "" if self.setting.told else " To have it judged, give task= or piece=."
+            return f"The picture shows {self.variable} as it is, with no rules.{advice}"
+        note = f"The board is {self.variable}, read as {chosen.reading.form}."
+        rivals = [
+            other.variable.name
+            for other in self.setting.candidates
+            if other.puzzle.has_rules and other.score > 0.9 * chosen.score
+            if _first_boards(other) != _first_boards(chosen)
+        ]
+        return note + f" It could also be {' or '.join(rivals)}: choose with board=." * bool(rivals)
 
     def save(
         self, path: str | PathLike[str], *, start: int = 0, stop: int | None = None, fps: float = 3
     ) -> None:
         """Save the steps from `start` to `stop` as a .gif, or as a self-contained .html player."""
-        from chesslab.drawing.movie import save_movie  # It waits until a picture is wanted.
-
-        save_movie(self[start:stop], path, fps)
+        self._pictures("movie").save_movie(self[start:stop], path, fps)
 
     def __repr__(self) -> str:
         stopped = f". {self.stopped}" if self.stopped else f", result {shown(self.result)}"
         return f"<run of {plural(len(self), 'step')}{stopped}>"
 
 
-def _calls(recording: Recording) -> Iterator[tuple[int, list[Mark], list[Mark]]]:
-    """With no board, the recursive calls make the tree. A mark's number is its call."""
-    any_recursive = any(function.is_recursive for function in recording.functions)
-    open_calls: list[int] = []
-    for call in range(1, len(recording.began) + 1):
-        now = recording.began[call] if call < len(recording.began) else len(recording)
-        while open_calls and 0 < recording.ended[open_calls[-1]] < min(now, len(recording) - 1):
-            done = open_calls.pop()
-            yield min(recording.ended[done] + 1, now - 1), [((0, 0), done)], []
-        if now >= len(recording):
-            return
-        if recording.function[call].is_recursive or not any_recursive:
-            open_calls.append(call)
-            yield now, [], [((0, 0), call)]
+Plan = tuple[Recording, Callable[[Recording], Run]]  # what to record, and how to make a run of it
+
+
+def _first_boards(candidate: Candidate) -> list[frozenset[Any]]:
+    tree = candidate.sample
+    boards = (frozenset(place for place, _ in tree.choices(node)) for node in tree.nodes[:400])
+    return list(dict.fromkeys(boards))[:30]
+
+
+def _overlay(setting: Setting) -> Variable | None:
+    """A changing grid that fits the board, such as counters. Its numbers are facts."""
+    board, end = getattr(setting.told, "board", None), len(setting.recording) - 1
+    if board is None or setting.told is None or setting.told.collects:
+        return None
+    changing = [each for each in setting.recording.variables if len(each.times) > 2]
+    grids = [each for each in changing if each.kind is dict or len(each.changes[0]) == board.rows]
+    return next((each for each in grids if len(cells_of(each.at(end), board)) > board.cols), None)

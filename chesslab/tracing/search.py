@@ -1,28 +1,74 @@
-"""A recording together with its tree and its rules, and the questions that a viewer asks of it."""
+"""A recording read as a search. Runs, steps, checks and pictures all ask their questions here."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from chesslab.core.board import Square
+from chesslab.core.board import Board
 from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
-from chesslab.solve.plainly import attack_counters
-from chesslab.tracing.guard import describe_error, shown
-from chesslab.tracing.recorder import Recording
-from chesslab.tracing.rules import Rules
+from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.puzzle import Conflict, Puzzle, places
+from chesslab.puzzles.readings import Choice
+from chesslab.recording.guard import describe_error, shown
+from chesslab.recording.moment import arguments, label
+from chesslab.recording.recorder import Recording
+from chesslab.recording.variable import Variable
+from chesslab.tracing.descent import call_moves
+from chesslab.tracing.refusals import Refusals
 from chesslab.tracing.tree import NEVER, Tree
 
 
 class Search:
-    """`method` names the taught search, if it is one. With no board there are no rules."""
+    """With no tree of choices, the calls make the tree, and a puzzle gives only a picture.
+
+    `arguments` has a Variable for each argument that was followed, and otherwise its value.
+    `overlay` is a grid to write on the picture as it is.
+    """
 
     def __init__(
-        self, recording: Recording, tree: Tree, rules: Rules | None, method: str | None
+        self,
+        recording: Recording,
+        puzzle: Puzzle | None = None,
+        tree: Tree | None = None,
+        arguments: Sequence[Any] = (),
+        overlay: Variable | None = None,
     ) -> None:
-        self.recording, self.tree, self.rules, self.method = recording, tree, rules, method
-        self.clashes, self.solutions = rules.judge(tree) if rules else ([], [])
+        self.recording, self.puzzle, self.arguments, self.overlay = (
+            recording,
+            puzzle,
+            arguments,
+            overlay,
+        )
+        self.has_choices = tree is not None
+        self.tree = Tree(call_moves(recording)) if tree is None else tree
         self.end = len(recording) - 1
+        self.rules = puzzle if puzzle and puzzle.has_rules and self.has_choices else None
+        self.conflicts: dict[int, Conflict] = {}  # by node; just the first of each branch
+        self.solutions = self._judge(self.rules) if self.rules else None  # nodes, or not known
+
+    def _judge(self, rules: Puzzle) -> list[int] | None:
+        tree = self.tree
+        solutions, spoilt = [0] * rules.is_solution([]), bytearray(len(tree))
+        nearly = False
+        for node, above in tree.walk():
+            spoilt[node] = spoilt[tree.parent[node]]
+            if spoilt[node]:
+                continue
+            if conflict := rules.conflict(above, tree.choice[node]):
+                self.conflicts[node], spoilt[node] = conflict, True
+                continue
+            above.append(tree.choice[node])
+            if rules.is_solution(above):
+                solutions.append(node)
+            elif not (solutions or nearly) and tree.is_leaf(node):
+                nearly = rules.lacks_only_last(above)
+            above.pop()
+        # If it always stops one short, its solutions may well be made outside this variable.
+        is_blind = nearly and not solutions and not self.stopped
+        return solutions if rules.counts_solutions and not is_blind else None
 
     @lazy
     def stopped(self) -> str | None:
@@ -36,66 +82,98 @@ class Search:
     def result(self) -> str:
         return shown(self.recording.outcome.result)
 
-    def node_at(self, time: int) -> int:
-        return self.tree.nodes[self.tree.move_at(time)]
+    @lazy
+    def refusals(self) -> Refusals:
+        return Refusals(self.recording, self.tree, self.rules)
 
-    def change_at(self, time: int) -> tuple[list[Square], list[Square]]:
-        """The squares that were freed, and the squares that were taken, at just this time."""
+    def path_at(self, time: int) -> list[Choice]:
+        return self.tree.choices(self.tree.node_at(time)) if self.has_choices else []
+
+    def change_at(self, time: int) -> tuple[list[Choice], list[Choice]]:
+        """The choices that were taken back, and those that were made, at just this time."""
         tree, move = self.tree, self.tree.move_at(time)
-        if not move or tree.times[move] != time:
+        if not (self.has_choices and move and tree.times[move] == time):
             return [], []
-        before, after = (tree.squares(tree.nodes[each]) for each in (move - 1, move))
+        before, after = (tree.choices(tree.nodes[each]) for each in (move - 1, move))
         kept = set(before) & set(after)
-        came = [square for square in after if square not in kept]
-        if len(after) > len(before) and not came:  # a square that is taken twice
+        came = [choice for choice in after if choice not in kept]
+        if len(after) > len(before) and not came:  # a choice that is made twice
             came = [after[-1]]
-        return [square for square in before if square not in kept], came
+        return [choice for choice in before if choice not in kept], came
 
-    def variable_at(self, name: str, time: int) -> dict[Any, Any]:
-        variables = self.recording.watchlist.live
-        return next((each.at(time) for each in variables if each.name == name), {})
+    def look(self, time: int, key: int | Variable) -> Any:
+        thing = self.arguments[key] if isinstance(key, int) else key
+        return thing.at(max(time, thing.times[0])) if isinstance(thing, Variable) else thing
+
+    def conflict_at(self, time: int) -> Conflict | None:
+        """That of the newest choice, or else the first one that still stands."""
+        path = self.path_at(time)
+        if not (self.rules and path):
+            return None
+        standing = (self.conflicts.get(node) for node in self.tree.path(self.tree.node_at(time)))
+        return self.rules.conflict(path[:-1], path[-1]) or next(filter(None, standing), None)
 
     def scene(self, time: int) -> Scene | None:
-        rules, node = self.rules, self.node_at(time)
-        if not rules:
+        if not (puzzle := self.puzzle):
             return None
-        path, (went, came) = self.tree.path(node), self.change_at(time)
-        squares = self.tree.squares(node)
-        clash = (
-            None
-            if self.method
-            else next(filter(None, (rules.clash(self.tree, n) for n in path[::-1])), None)
-        )
-        scene = Scene(
-            rules.board, rules.piece, came=came, went=went, clashes=[clash] if clash else None
-        )
-        numbers = {self.tree.mark[n][0]: self.tree.mark[n][1] for n in path}
-        known = {square: number for square, number in numbers.items() if number is not None}
-        if rules.is_tour:
-            return replace(scene, path=squares, numbers=known or None)
-        if self.method == "counters" and rules.piece:
-            counters = attack_counters(rules.piece, rules.board, squares)
-            tried = set(self.variable_at("board.tried", time))
-            return replace(scene, pieces=squares, counters=counters, tried=tried)
-        if self.method == "marks":
-            return replace(scene, pieces=squares, marks=self.variable_at("board.marks", time))
-        if known and not rules.piece:
-            return replace(scene, numbers=known)
-        return replace(scene, pieces=squares)
+        scene = puzzle.scene(self.path_at(time), partial(self.look, time))
+        if self.overlay:
+            cells = cells_of(self.overlay.at(time), scene.board)
+            scene = replace(scene, values=cells, words={**scene.words, "values": self.overlay.name})
+        if not self.has_choices:
+            return scene
+        went, came = ([*map(puzzle.spot, places(each))] for each in self.change_at(time))
+        scene = puzzle.marked(replace(scene, came=came, went=went), self.conflict_at(time))
+        return self._with_refusals(puzzle, scene, time) if len(self.refusals.times) else scene
+
+    def _with_refusals(self, puzzle: Puzzle, scene: Scene, time: int) -> Scene:
+        """The squares refused since the move before, and what is in the way of the latest."""
+        tree, move = self.tree, self.tree.move_at(time)
+        since = tree.times[max(0, move - (tree.times[move] == time))]
+        has_room = puzzle.has_squares and not (scene.counters or scene.marks)
+        times = self.refusals.between(since, time) if has_room else [time]
+        choices = [choice for choice in map(self.refusals.at, times) if choice]
+        taken = set(places(self.path_at(time)))
+        refused = [puzzle.spot(place) for place in places(choices) if place not in taken]
+        now = self.refusals.at(time)
+        conflict = now and puzzle.conflict(self.path_at(time), now)
+        blocker = [*map(puzzle.spot, conflict.places)] if conflict else None
+        if puzzle.has_squares:  # A square that is off the board has no place in the picture.
+            is_drawn = Board(scene.board.rows, scene.board.cols).__contains__
+            refused, blocker = [*filter(is_drawn, refused)], [*filter(is_drawn, blocker or ())]
+        return replace(scene, refused=refused, blocker=blocker)
+
+    def node_label(self, node: int, in_full: bool = False) -> str:
+        choice = self.tree.choice[node]
+        if self.puzzle and self.has_choices:
+            return self.puzzle.label(choice) if node else ""
+        if not node or in_full:
+            return label(self.recording, choice[0]) if node else ""
+        # Of a call's arguments, those that differ from its caller's tell the nodes apart.
+        above = self.tree.parent[node]
+        own = arguments(self.recording, choice[0])
+        inherited = arguments(self.recording, self.tree.choice[above][0]) if above else {}
+        return ",".join(text for name, text in own.items() if text and text != inherited.get(name))
+
+    def solution_number(self, node: int) -> int:
+        """Counting from 1. It is 0 for a node that is no solution."""
+        solutions = self.solutions or []
+        index = bisect_left(solutions, node)
+        return index + 1 if solutions[index : index + 1] == [node] else 0
 
     def choice_before(self, time: int) -> int:
         """When the choice that led here was made."""
-        tree, node = self.tree, self.node_at(time)
-        while node and tree.times[tree.born[node]] >= time:
+        tree, node = self.tree, self.tree.node_at(time)
+        while node and tree.time_of(node) >= time:
             node = tree.parent[node]
-        return tree.times[tree.born[node]]
+        return tree.time_of(node)
 
     def after_subtree(self, time: int) -> int:
         """When the newest choice is taken back."""
-        died = self.tree.died[self.node_at(time)]
+        died = self.tree.died[self.tree.node_at(time)]
         return self.end if died == NEVER else self.tree.times[died]
 
     def next_solution(self, time: int) -> int | None:
-        tree = self.tree
-        index = bisect_right(self.solutions, tree.move_at(time), key=tree.born.__getitem__)
-        return tree.times[tree.born[self.solutions[index]]] if index < len(self.solutions) else None
+        tree, solutions = self.tree, self.solutions or []
+        index = bisect_right(solutions, tree.move_at(time), key=tree.born.__getitem__)
+        return tree.time_of(solutions[index]) if index < len(solutions) else None

@@ -1,67 +1,54 @@
-"""One moment of a recorded search: the board, the line, the stack, and the way to other moments."""
+"""One moment of a recorded search, as `run[i]` gives it."""
+
+from typing import Any
 
 from chesslab.core.board import Square
 from chesslab.core.lazy import lazy
+from chesslab.core.scene import Scene
 from chesslab.core.showable import Showable
+from chesslab.puzzles.puzzle import places
+from chesslab.recording.moment import Moment, label
 from chesslab.tracing.narration import narrate
 from chesslab.tracing.search import Search
 
 
 class Step(Showable):
-    """The moment just after a line has run."""
+    """The moment just after a line has run. `moment` has the facts, and `search` the puzzle."""
 
     def __init__(self, search: Search, time: int) -> None:
-        self._search, self._time = search, time
-        self._move = search.tree.move_at(time)
-        self._node = search.tree.nodes[self._move]
-        self._call, self.line = search.recording.where(time)
+        self.search, self.time = search, time
+        self.moment = Moment(search.recording, time)
+        self.line = self.moment.line
 
     @lazy
     def squares(self) -> tuple[Square, ...]:
         """The occupied squares, in the order in which they were taken."""
-        return self._search.tree.squares(self._node) if self._search.rules else ()
+        puzzle = self.search.puzzle
+        return (
+            tuple(places(self.search.path_at(self.time))) if puzzle and puzzle.has_squares else ()
+        )
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """As the innermost call sees them, with the outer ones that it uses."""
+        return self.moment.variables
 
     @property
     def stack(self) -> list[str]:
         """The calls that are open, with their arguments, outermost first."""
-        return [self._search.recording.label(call) for call in self._calls]
+        return [label(self.search.recording, call) for call in self.moment.calls]
 
-    @property
+    @lazy
     def sentence(self) -> str:
-        return narrate(self._search, self._time)
+        return narrate(self.search, self.time)
 
     @property
     def printed(self) -> str:
-        """All that the function has printed up to here."""
-        printed = self._search.recording.outcome.printed
-        return "".join(text for time, text in printed if time <= self._time)
+        return self.moment.printed
+
+    @lazy
+    def scene(self) -> Scene | None:
+        return self.search.scene(self.time)
 
     def __repr__(self) -> str:
-        return f"<step {self._move:,}: {self.sentence}>"
-
-    @property
-    def _calls(self) -> list[int]:
-        calls, call = [], self._call
-        while call:
-            calls.append(call)
-            call = self._search.recording.caller[call]
-        return calls[::-1]
-
-    def _innermost(self, most: int) -> list[str]:
-        """The newest calls first, and how many more there are."""
-        calls = self._calls[::-1]
-        shown = calls if len(calls) <= most else calls[: most - 1]
-        more = [f"... and {len(calls) - len(shown):,} more"] if len(calls) > most else []
-        return [*map(self._search.recording.label, shown), *more]
-
-    def _code(self, most: int) -> list[tuple[int, str]]:
-        """Numbered lines of the function that is running, round the current one."""
-        functions = self._search.recording.function
-        if len(functions) < 2:
-            return []
-        first, lines = functions[self._call or 1].source
-        if not lines:
-            return [(self.line, "# The source of this function is not available.")]
-        # Turning half a page at a time keeps the text still while the lit line moves.
-        top = max(0, min((self.line - first - 3) // (most // 2) * (most // 2), len(lines) - most))
-        return list(enumerate(lines, first))[top : top + most]
+        return f"<step {self.search.tree.move_at(self.time):,}: {self.sentence}>"

@@ -2,26 +2,25 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-from chesslab.core.board import Square
 from chesslab.core.errors import InputError, one_of
 from chesslab.core.limits import Budget
-from chesslab.core.pieces import KNIGHT
 from chesslab.core.process import deep_recursion
+from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.readings import Reading
+from chesslab.puzzles.taught import WithCounters, WithMarks
+from chesslab.puzzles.touring import Touring
+from chesslab.recording.recorder import Recording
+from chesslab.recording.variable import Variable
 from chesslab.solve import plainly
 from chesslab.solve.placing import count_placements, max_pieces, placements
 from chesslab.solve.question import Question
 from chesslab.solve.tours import as_tour, knights_tour, read_course
 from chesslab.taught import counters, marks, tour
-from chesslab.tracing.candidates import Candidate, Clues
-from chesslab.tracing.readings import Mark, Reading
-from chesslab.tracing.recorder import Recording
-from chesslab.tracing.rules import Rules
-from chesslab.tracing.run import Run
-from chesslab.tracing.variable import Variable
-from chesslab.tracing.watchlist import Watchlist
+from chesslab.tracing.candidates import Candidate
+from chesslab.tracing.descent import Descent
+from chesslab.tracing.run import Plan, Run, Setting
 
 # Which methods of each function can be watched. The first is taken for "auto".
 METHODS: dict[Any, tuple[str, ...]] = {
@@ -50,17 +49,24 @@ def read_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> d
     return call | {"method": methods[0] if method == "auto" else method}
 
 
-Plan = tuple[Recording, Callable[[Recording], Run]]  # what to record, and how to make a run of it
+_PIECES = Reading("a list of squares", lambda _, square: [(square, None)])
+_MARKS = Reading("signed marks", lambda square, mark: [(square, mark)] * (mark > 0))
+_GRID = Reading("a grid", lambda row, cells: [((row, col), n) for col, n in enumerate(cells) if n])
 
 
-def plan_taught(function: Any, call: dict[str, Any], seconds: float, max_lines: int) -> Plan:
-    def recording(search: Callable[[], Any], traced: Any, *names: str) -> Recording:
-        return Recording(search, traced, Watchlist(names), seconds, max_lines, traced.__code__)
+def plan_taught(
+    function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], seconds: float, max_lines: int
+) -> Plan:
+    call = read_call(function, args, kwargs)
+    search, traced, read = (_tour if function is knights_tour else _placing)(function, call)
+    return Recording(search, traced, seconds, max_lines, only=traced.__code__), read
 
-    if function is knights_tour:
-        return _tour(call, recording)
+
+Parts = tuple[Callable[[], Any], Any, Callable[[Recording], Run]]
+
+
+def _placing(function: Any, call: dict[str, Any]) -> Parts:
     question = Question(call["piece"], call["board"], call.get("fixed"))
-    rules = Rules(question.board, question.piece)
     with Budget(None) as budget:
         k = question.ceiling if function is max_pieces else question.read_k(call.get("k"), budget)
     found: list[None] = []
@@ -73,50 +79,53 @@ def plan_taught(function: Any, call: dict[str, Any], seconds: float, max_lines: 
         return len(found) if function is count_placements else placements(**call)
 
     def read(made: Recording) -> Run:
-        if call["method"] == "marks":
-            return _run(made, _signed_mark, replace(rules, goal=k), "marks")
         goal = made.outcome.result if function is max_pieces else k
-        return _run(made, lambda _, square: [(square, None)], replace(rules, goal=goal), "counters")
+        if call["method"] == "marks":
+            marked = WithMarks(question.piece, question.board, goal)
+            marked.marks = _part(made, "marks", {})
+            return _run(made, marked, marked.marks, _MARKS, (function, call))
+        counted = WithCounters(question.piece, question.board, goal)
+        counted.counters, counted.tried = _part(made, "counters", {}), _part(made, "tried", set())
+        return _run(made, counted, _part(made, "pieces", []), _PIECES, (function, call))
 
-    if call["method"] == "marks":
-        return recording(search, marks.place, "board.marks"), read
-    traced = counters.deepest if function is max_pieces else counters.place
-    return recording(search, traced, "board.pieces", "board.tried"), read
+    traced = {"marks": marks.place, "counters": counters.place, "search": counters.deepest}
+    return search, traced[call["method"]], read
 
 
-def _tour(call: dict[str, Any], recording: Callable[..., Recording]) -> Plan:
+def _tour(function: Any, call: dict[str, Any]) -> Parts:
     closed = call.get("closed", False)
     course = read_course(call["board"], call.get("start"), closed, call.get("moves"))
     ends = {course.square(cell) for cell in course.cells if course.may_end_at(cell)}
-    board = tour.TourBoard(course.board, course.moves, ends, [].clear)  # no step needs counting
-    rules = Rules(course.board, KNIGHT, True, len(course.cells), closed)
+    board = tour.TourBoard(course.board, course.moves, ends, [].clear)  # No step needs counting.
+    puzzle = Touring(course.board, closed)
+    puzzle.is_taught = True
 
     def search() -> bool:
         with deep_recursion(len(course.cells)):
             return tour.visit(board, *course.square(course.start), 1)
 
     def read(made: Recording) -> Run:
-        run = _run(made, _move_numbers, rules, "tour")
+        run = _run(made, puzzle, _part(made, "grid", []), _GRID, (function, call))
         if not run.stopped:
             path = [course.cell(square) for square in run[-1].squares]
-            run.result = as_tour(course, path, len(run._search.tree) - 1)
+            run.result = as_tour(course, path, len(run.search.tree) - 1)
         return run
 
-    return recording(search, tour.visit, "board.grid"), read
+    return search, tour.visit, read
 
 
-def _signed_mark(square: Square, mark: int) -> list[Mark]:
-    return [(square, mark)] if mark > 0 else []
+def _part(recording: Recording, name: str, empty: Any) -> Variable:
+    """An attribute of the search's board. It is empty if the search never began."""
+    for variable in recording.variables:
+        if variable.name.endswith(f".{name}") and variable.times:
+            return variable
+    if len(recording) > 1:
+        raise LookupError(f"The stepper needs the taught search's board to have .{name}.")
+    nothing = Variable(name, None, lambda: empty)
+    nothing.look(0)
+    return nothing
 
 
-def _move_numbers(row: int, numbers: tuple[int, ...]) -> list[Mark]:
-    return [((row, col), number) for col, number in enumerate(numbers) if number]
-
-
-def _run(
-    recording: Recording, read: Callable[[Any, Any], list[Mark]], rules: Rules, method: str
-) -> Run:
-    variable = next(iter(recording.watchlist.live), Variable("board", list))
-    clues = Clues.of((), "", rules.board, rules.piece)
-    chosen = Candidate(variable, Reading("squares", read), clues, len(recording))
-    return Run(recording, [chosen], chosen, rules, method)
+def _run(recording: Recording, puzzle: Puzzle, state: Variable, reading: Reading, call: Any) -> Run:
+    chosen = Candidate(state, reading, Descent(recording)).of(puzzle)
+    return Run(Setting(recording, [chosen], puzzle, taught_call=call), chosen)

@@ -1,6 +1,7 @@
-"""Record any search: one of the kit's, or a learner's own."""
+"""Plan the recording of any search: one of the kit's, or a learner's own."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -8,33 +9,14 @@ from chesslab.core.board import BoardLike, as_board
 from chesslab.core.errors import InputError, brief, whole_number
 from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import PieceLike, as_piece
-from chesslab.tracing.candidates import Clues, candidates
-from chesslab.tracing.recorder import MAX_LINES, Recording
-from chesslab.tracing.run import Run
-from chesslab.tracing.taught import METHODS, Plan, is_taught, plan_taught, read_call
-from chesslab.tracing.watchlist import Watchlist
-
-
-def trace(
-    function: Callable[..., Any],
-    /,
-    *args: Any,
-    board: Any = None,
-    piece: PieceLike | None = None,
-    size: BoardLike | None = None,
-    time_limit: float | None = TIME_LIMIT,
-    max_lines: int = MAX_LINES,
-    **kwargs: Any,
-) -> Run:
-    """Call the function, and record every step.
-
-    The board is found by itself. To settle it, `board` is a variable's name, or a function that
-    makes a board of the variables that it names. `piece` and `size` say how to draw and judge it.
-    For `placements`, `count_placements`, `max_pieces` and `knights_tour`, the taught search runs.
-    """
-    recording, read = plan(function, args, kwargs, board, piece, size, time_limit, max_lines)
-    recording.record()
-    return read(recording)
+from chesslab.puzzles.puzzle import Arguments, Puzzle
+from chesslab.recording.recorder import MAX_LINES, Recording
+from chesslab.recording.variable import Variable
+from chesslab.tracing.candidates import candidates
+from chesslab.tracing.descent import Descent
+from chesslab.tracing.evident import Clues
+from chesslab.tracing.run import Plan, Run, Setting
+from chesslab.tracing.taught import METHODS, is_taught, plan_taught
 
 
 def plan(
@@ -46,21 +28,16 @@ def plan(
     size: BoardLike | None = None,
     time_limit: float | None = TIME_LIMIT,
     max_lines: int = MAX_LINES,
+    told: Puzzle | None = None,
+    is_right: Callable[[Any], bool | None] = lambda _: None,
 ) -> Plan:
+    """`told` is the puzzle, if a task knows it. `is_right` is that task's verdict on a result."""
     require_function(function)
     seconds, max_lines = as_seconds(time_limit), whole_number(max_lines, "max_lines", 1, 10**8)
     if is_taught(function):
         settings = {"board": size if board is None else board, "piece": piece}
         kwargs |= {name: value for name, value in settings.items() if value is not None}
-        call = read_call(function, args, kwargs)
-        recording, read = plan_taught(function, call, seconds, max_lines)
-
-        def read_taught(made: Recording) -> Run:
-            run = read(made)
-            run._taught_call = function, call
-            return run
-
-        return recording, read_taught
+        return plan_taught(function, args, kwargs, seconds, max_lines)
     if str(getattr(function, "__module__", "")).startswith("chesslab.solve"):
         taught = ", ".join(each.__name__ for each in METHODS)
         raise InputError(
@@ -69,33 +46,38 @@ def plan(
     if not (board is None or isinstance(board, str) or callable(board)):
         raise InputError(f"board is a variable's name or a function, not {brief(board)}.")
     given = None if size is None else as_board(size), None if piece is None else as_piece(piece)
-    watchlist = Watchlist([board]) if isinstance(board, str) else Watchlist(compute=board)
-    recording = Recording(
-        partial(function, *args, **kwargs), function, watchlist, seconds, max_lines
-    )
-    return recording, partial(_read, [*args, *kwargs.values()], given, board)
+    as_passed = deepcopy(args) if isinstance(told, Arguments) else ()
+
+    def read(recording: Recording) -> Run:
+        clues = Clues.of([*args, *kwargs.values()], recording.functions, *given)
+        variables = recording.variables if board is None else _named(board, recording)
+        found = candidates(variables, Descent(recording), told, clues, board is not None)
+        followed = {id(each.held): each for each in recording.variables[::-1] if each.times}
+        arguments = [
+            followed.get(id(arg), copy) for arg, copy in zip(args, as_passed, strict=False)
+        ]
+        outcome = recording.outcome
+        verdict = None if outcome.limit or outcome.error else is_right(outcome.result)
+        run = Run(Setting(recording, found, told, arguments, verdict), next(iter(found), None))
+        # A loop that builds its boards level by level shows only their beginnings in any variable.
+        is_part = run.search.rules and run.search.rules.counts_solutions and run.solutions is None
+        is_guess = not (told or board or any(each.is_recursive for each in recording.functions))
+        return Run(run.setting, None) if is_part and is_guess else run
+
+    call = partial(function, *args, **kwargs)
+    return Recording(call, function, seconds, max_lines, board if callable(board) else None), read
 
 
-def _read(arguments: list[Any], given: Any, board: Any, recording: Recording) -> Run:
-    watchlist = recording.watchlist
-    source = "\n".join(
-        line for each in recording.functions for line in (each.code.co_qualname, *each.source[1])
-    )
-    clues = Clues.of(arguments, source, *given)
-    choices = candidates(watchlist.live, clues, len(recording))
-    if board is None:
-        return Run(recording, choices, next((c for c in choices if c.is_convincing), None))
-    never_seen = not any(variable.times for variable in watchlist.live)
-    if never_seen and not recording.outcome.error:
-        if isinstance(board, str):
-            names = sorted({name for each in recording.functions for name in each.code.co_varnames})
-            cause = f"No variable {brief(board)} held a board. The variables: {', '.join(names)}."
-        else:
-            cause = (
-                f"The board function never gave a board. Last problem: {watchlist.compute_error}."
-            )
-        raise InputError(cause)
-    return Run(recording, choices[:1], next(iter(choices), None))
+def _named(board: Any, recording: Recording) -> list[Variable]:
+    name = recording.watchlist.computed.name if callable(board) else board
+    found = [v for v in recording.variables if name in (v.name, v.name.split(".")[-1]) and v.times]
+    if found or recording.outcome.error:
+        return found
+    if callable(board):
+        problem = recording.watchlist.compute_error
+        raise InputError(f"The board function never gave a board. Last problem: {problem}.")
+    names = sorted({name for each in recording.functions for name in each.names})
+    raise InputError(f"No variable {brief(board)} held a board. The variables: {', '.join(names)}.")
 
 
 def require_function(function: Any) -> None:

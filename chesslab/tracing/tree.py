@@ -4,9 +4,9 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from chesslab.core.board import Square
+from chesslab.core.board import is_pair
 from chesslab.core.lazy import lazy
-from chesslab.tracing.readings import Mark
+from chesslab.puzzles.readings import Choice, Move
 
 NEVER = 2**32 - 1
 
@@ -17,33 +17,34 @@ class Tree:
     Move 0 is the start. Move m happens at `times[m]`, and leaves the search at `nodes[m]`.
     """
 
-    def __init__(self, changes: Iterable[tuple[int, list[Mark], list[Mark]]]) -> None:
-        self.mark: list[Mark] = [((-1, -1), None)]
+    def __init__(self, moves: Iterable[Move]) -> None:
+        self.choice: list[Choice] = [((-1, -1), None)]
         self.parent, self.depth = array("I", [0]), array("I", [0])
         self.born, self.died = array("I", [0]), array("I", [NEVER])  # moves
         self.times, self.nodes = array("I", [0]), array("I", [0])
-        for time, went, came in changes:
+        for time, went, came in moves:
             self._move(time, went, came)
 
-    def _move(self, time: int, went: list[Mark], came: list[Mark]) -> None:
+    def _move(self, time: int, went: list[Choice], came: list[Choice]) -> None:
         move, node = len(self.times), self.nodes[-1]
         to_go, stay = list(went), []
         while to_go and node:
-            if self.mark[node] in to_go:
-                to_go.remove(self.mark[node])
+            if self.choice[node] in to_go:
+                to_go.remove(self.choice[node])
             else:
-                stay.append(self.mark[node])
+                stay.append(self.choice[node])
             self.died[node] = move
             node = self.parent[node]
         if len(came) > 1:
-            came = sorted(came, key=lambda mark: (mark[1] or 0, mark[0]))
-        for mark in stay[::-1] + came:
-            self.mark.append(mark)
+            is_numbered = all(type(what) is int for _, what in came) and is_pair(came[0][0])
+            came = sorted(came, key=lambda choice: choice[1] if is_numbered else 0)
+        for choice in stay[::-1] + came:
+            self.choice.append(choice)
             self.parent.append(node)
             self.depth.append(self.depth[node] + 1)
             self.born.append(move)
             self.died.append(NEVER)
-            node = len(self.mark) - 1
+            node = len(self.choice) - 1
         self.times.append(time)
         self.nodes.append(node)
 
@@ -53,7 +54,7 @@ class Tree:
             self.died[node] = NEVER
 
     def __len__(self) -> int:
-        return len(self.mark)
+        return len(self.choice)
 
     def move_at(self, time: int) -> int:
         return bisect_right(self.times, time) - 1
@@ -66,8 +67,22 @@ class Tree:
             node = self.parent[node]
         return nodes[::-1]
 
-    def squares(self, node: int) -> tuple[Square, ...]:
-        return tuple(self.mark[each][0] for each in self.path(node))
+    def choices(self, node: int) -> list[Choice]:
+        return [self.choice[each] for each in self.path(node)]
+
+    def walk(self) -> Iterator[tuple[int, list[Choice]]]:
+        """Each node but the root, with the choices above it. That one list is used again."""
+        above: list[Choice] = []
+        for node in range(1, len(self)):
+            del above[self.depth[node] - 1 :]
+            yield node, above
+            above.append(self.choice[node])
+
+    def node_at(self, time: int) -> int:
+        return self.nodes[self.move_at(time)]
+
+    def time_of(self, node: int) -> int:
+        return self.times[self.born[node]]
 
     def is_leaf(self, node: int) -> bool:
         return node + 1 == len(self) or self.parent[node + 1] != node

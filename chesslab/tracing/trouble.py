@@ -2,64 +2,117 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from chesslab.core.board import Square
-from chesslab.tracing.recorder import Recording
-from chesslab.tracing.rules import Rules
-from chesslab.tracing.tree import Tree
+from chesslab.puzzles.puzzle import Puzzle, places
+from chesslab.recording.moment import label
+from chesslab.recording.recorder import Recording
+from chesslab.recording.variable import Variable
+from chesslab.tracing.search import Search
 
 
 @dataclass(frozen=True)
 class Trouble:
-    kind: str  # "attacking", "illegal-move", "forgotten-undo" or "shared-rows"
+    kind: str  # "forgotten-undo", "shared-rows", or the mistake that a broken rule leads to
     sentence: str
     time: int
-    squares: tuple[Square, ...] = ()
+    squares: tuple[Any, ...] = ()
 
 
-def first_clash(tree: Tree, rules: Rules, clashes: list[int]) -> Trouble | None:
-    """Many right programs put a piece down, test it and take it back. That is no trouble."""
-    tests_afterwards = any(tree.depth[node] != rules.goal for node in clashes)
-    for node in clashes:
-        if tree.is_built_on(node) or not tests_afterwards:
-            pair = rules.clash(tree, node)
-            assert pair
-            kind = "illegal-move" if rules.is_tour else "attacking"
-            return Trouble(kind, rules.describe(pair), tree.times[tree.born[node]], pair)
+def shared_rows(variable: Variable) -> Trouble | None:
+    if not (variable.shares_rows and len(variable.times) > 1):
+        return None
+    sentence = f"The rows of {variable.name} are all one list: a change shows in each."
+    return Trouble("shared-rows", sentence, variable.times[1])
+
+
+def first_conflict(search: Search, is_known_wrong: bool) -> Trouble | None:
+    """Many right programs make a choice, test it and take it back. That is no trouble.
+
+    So a conflict counts if the search goes on from it. A last choice is never gone on from. It
+    counts if the search has no such habit, which takes a few levels to see.
+    """
+    tree, rules = search.tree, search.rules
+    if not rules:
+        return None
+    levels = {tree.depth[node] for node in search.conflicts}
+    last_counts = levels == {tree.height} and (is_known_wrong or tree.height > 2)
+    for node, conflict in search.conflicts.items():
+        if tree.is_built_on(node) or last_counts or rules.collects:
+            return Trouble(conflict.kind, conflict.sentence, tree.time_of(node), conflict.places)
     return None
 
 
-def forgotten_undo(recording: Recording, tree: Tree, rules: Rules) -> Trouble | None:
-    """A recursive call that fails and leaves a piece which its caller does not lift either."""
+def forgotten_undo(search: Search) -> Trouble | None:
+    if not (search.rules and search.rules.needs_undo):
+        return None
+    found = _chosen_on_top(search, search.rules), _left_behind(search, search.rules)
+    return min(filter(None, found), key=lambda trouble: trouble.time, default=None)
+
+
+def _has_succeeded(recording: Recording, call: int) -> bool:
+    """Then it rightly leaves its answer on the board. A number is a count, and no such sign."""
+    value = recording.returned[call]
+    return bool(value) and type(value) is not int and not recording.function[call].is_generator
+
+
+def _chosen_on_top(search: Search, rules: Puzzle) -> Trouble | None:
+    """A call that explores one choice, and then makes its next with the first still standing."""
+    recording, tree = search.recording, search.tree
+    for node in range(2, len(tree)):
+        earlier, now = tree.time_of(tree.parent[node]), tree.time_of(node)
+        if not 0 < earlier < now or recording.events[earlier] != recording.events[now]:
+            continue
+        call = recording.where(now)[0]
+        between = range(bisect_right(recording.began, earlier), bisect_right(recording.began, now))
+        explored = [each for each in between if recording.function[each].is_recursive]
+        if any(_has_succeeded(recording, each) for each in explored):
+            return None
+        if explored and recording.function[call].is_recursive:
+            old = tree.choice[tree.parent[node]]
+            sentence = (
+                f"{label(recording, call)} goes on to {rules.name(tree.choice[node])}, but its "
+                f"last choice, {rules.name(old)}, is still taken. Is an undo missing?"
+            )
+            return Trouble("forgotten-undo", sentence, now, (old[0],))
+    return None
+
+
+def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
+    """A recursive call that returns with a choice still standing, which no one takes back."""
+    recording, tree = search.recording, search.tree
     times, depths = np.array(tree.times), np.array(tree.depth)[np.array(tree.nodes)]
     began, ended = np.array(recording.began), np.array(recording.ended)
     before, after = (np.searchsorted(times, when, "right") - 1 for when in (began, ended))
-    suspects = np.flatnonzero(
-        (depths[after] > depths[before])
-        & (ended < len(recording) - 1 + (not recording.outcome.error))
-    )
+    is_over = ended < len(recording) - 1 + (not search.stopped)
+    suspects = np.flatnonzero((depths[after] > depths[before]) & is_over)
     callers_tidy = False
     for call in sorted(suspects.tolist(), key=recording.ended.__getitem__):
-        function, value = recording.function[call], recording.returned[call]
-        failed = not value or value is ... and function.is_generator
-        if not (function.is_recursive and failed):
+        value = recording.returned[call]
+        if not recording.function[call].is_recursive:
             continue
+        if _has_succeeded(recording, call):
+            return None
         node = tree.nodes[after[call]]
-        left = tree.path(node)[depths[before[call]] :]
+        left = tree.choices(node)[depths[before[call]] :]
         next_node = bisect_right(tree.born, after[call])
         goes_on = next_node < len(tree)
-        later = set(tree.squares(next_node)[:-1] if goes_on else tree.squares(tree.nodes[-1]))
-        squares = tuple(tree.mark[each][0] for each in left if tree.mark[each][0] in later)
-        if not squares:
+        later = tree.choices(next_node)[:-1] if goes_on else tree.choices(tree.nodes[-1])
+        kept = [choice for choice in left if choice in later]
+        # The first call's own choice is left to a caller that has no reason to take it back.
+        is_first = (
+            not recording.caller[call]
+            or not recording.function[recording.caller[call]].is_recursive
+        )
+        may_stay = callers_tidy or search.stopped or is_first and len(left) == 1
+        if not kept:
             callers_tidy = True
-        elif goes_on or not (
-            callers_tidy or tree.depth[node] == rules.goal or recording.outcome.limit
-        ):
+        elif goes_on or not (may_stay or value or search.solution_number(node)):
             sentence = (
-                f"{recording.label(call)} fails, but leaves the board changed: "
-                f"{squares[0]} is still taken. Is an undo missing?"
+                f"{label(recording, call)} returns, but leaves the board changed: "
+                f"{rules.name(kept[0])} is still taken. Is an undo missing?"
             )
-            return Trouble("forgotten-undo", sentence, recording.ended[call], squares)
+            return Trouble("forgotten-undo", sentence, recording.ended[call], tuple(places(kept)))
     return None

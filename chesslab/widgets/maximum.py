@@ -55,6 +55,8 @@ class MaximumExplorer(Panel):
         self.picture.show(scene)
         self.formula.value = as_text(sentence)
 
+        most_steps = 0  # of any one try
+
         def work(seconds: float) -> tuple[Placement, int]:
             with Budget(seconds) as budget:
                 return plainly.maximum(Question(piece, board), budget)[1], budget.steps
@@ -66,9 +68,11 @@ class MaximumExplorer(Panel):
             self.say(f"By search: {most}, after {steps_taken} put down.")
 
         def gave_up(error: GaveUp) -> None:
+            nonlocal most_steps
+            most_steps = max(most_steps, error._steps)
             self._keep_best(error.partial)
             self.say(
-                f"By search: not finished after {plural(error._steps, 'piece')} put down. "
+                f"By search: not finished after {plural(most_steps, 'piece')} put down. "
                 f"The best so far is {len(self._scenes[1].pieces or ()):,}."
             )
 

@@ -20,7 +20,12 @@ function render({ model, el }) {
 
   function moveCursor(toRow, toCol) {
     const [rows, cols, left, top, width, height] = model.get("grid");
-    el.classList.toggle("chesslab-clickable", Boolean(rows));
+    el.classList.toggle("chesslab-clickable", Boolean(rows) || model.get("is_free"));
+    if (model.get("is_free")) {
+      el.tabIndex = 0;
+      el.setAttribute("role", "application");
+      return el.setAttribute("aria-label", "Tree. The arrow keys go to a parent, child or sibling.");
+    }
     if (!rows) return el.removeAttribute("tabindex");
     [row, col] = [clamp(toRow, rows), clamp(toCol, cols)];
     el.tabIndex = 0;
@@ -38,17 +43,24 @@ function render({ model, el }) {
   image.addEventListener("click", (event) => {
     const [rows, cols, left, top, width, height] = model.get("grid");
     const box = image.getBoundingClientRect();
+    if (model.get("is_free")) {
+      const scale = model.get("pixels")[0] / box.width;
+      const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+      return model.send(["point", x * scale, y * scale]);
+    }
     const down = ((event.clientY - box.top) / box.height - top) / height;
     const across = ((event.clientX - box.left) / box.width - left) / width;
     if (!(down >= 0 && down < 1 && across >= 0 && across < 1)) return;
     moveCursor(Math.floor(down * rows), Math.floor(across * cols));
-    model.send([row, col]);
+    model.send(["square", row, col]);
   });
 
   el.addEventListener("keydown", (event) => {
     if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key in STEPS) moveCursor(row + STEPS[event.key][0], col + STEPS[event.key][1]);
-    else if (event.key === "Enter" || event.key === " ") model.send([row, col]);
+    if (model.get("is_free") && !(event.key in STEPS)) return;
+    if (model.get("is_free")) model.send(["key", ...STEPS[event.key]]);
+    else if (event.key in STEPS) moveCursor(row + STEPS[event.key][0], col + STEPS[event.key][1]);
+    else if (event.key === "Enter" || event.key === " ") model.send(["square", row, col]);
     else return;
     event.preventDefault();
     event.stopPropagation();

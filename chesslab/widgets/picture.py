@@ -1,6 +1,7 @@
 """A picture that keeps its place on the page, and can take clicks."""
 
 from collections.abc import Callable
+from typing import Any
 
 import anywidget
 import traitlets
@@ -17,7 +18,8 @@ class Picture(anywidget.AnyWidget):
     value = traitlets.Bytes().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
     pixels = traitlets.Tuple(PIXELS).tag(sync=True)
-    # If it takes clicks: the rows, the columns, and where they are in the picture.
+    is_free = traitlets.Bool().tag(sync=True)  # Does it take clicks anywhere, and arrow keys?
+    # If it has squares to click: the rows, the columns, and where they are in the picture.
     grid = traitlets.Tuple(()).tag(sync=True)
 
     def __init__(
@@ -25,11 +27,14 @@ class Picture(anywidget.AnyWidget):
         width: int,
         pixels: tuple[int, int] = PIXELS,
         on_click: Callable[[Square], None] | None = None,
+        on_point: Callable[[float, float], None] | None = None,
+        on_key: Callable[[int, int], None] | None = None,
     ) -> None:
-        super().__init__(pixels=pixels, layout={"width": f"{width}px"})
+        super().__init__(pixels=pixels, is_free=bool(on_point), layout={"width": f"{width}px"})
         self._on_click = on_click
-        if on_click:
-            self.on_msg(lambda _, square, __: on_click((square[0], square[1])))
+        answers: dict[str, Any] = {"point": on_point, "key": on_key}
+        answers["square"] = lambda row, col: on_click and on_click((row, col))
+        self.on_msg(lambda _, message, __: answers[message[0]](*message[1:]))
 
     def show(self, scene: Scene) -> None:
         board = scene.board

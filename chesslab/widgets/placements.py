@@ -126,7 +126,7 @@ class PlacementsExplorer(Panel):
             return
         number, total = int(self.index.value), found.total
         count = f"{total:,}" if total < 10**60 else f"about {roughly(total)} (exactly {total})"
-        rest = " The slider holds the first of them." if total > _LONGEST_SLIDER else ""
+        rest = " The slider ends at 10^15." if total > _LONGEST_SLIDER else ""
 
         def fetch(seconds: float) -> Placement:
             return found._within(seconds)[number - 1]

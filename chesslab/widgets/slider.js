@@ -30,6 +30,7 @@ function render({ model, el }) {
     Object.assign(track, { min: positionOf(min), max: positionOf(max), step, disabled });
     Object.assign(box, { min, max, disabled, hidden: name !== undefined });
     if (number !== value || document.activeElement !== box) box.value = number; // Spare a draft.
+    box.style.width = `${Math.max(model.get("digits"), String(max).length) + 4}ch`;
     track.value = positionOf((value = number));
     track.setAttribute("aria-valuetext", name ?? number);
     readout.textContent = name ?? "";
@@ -60,7 +61,6 @@ function render({ model, el }) {
   label.textContent = model.get("description");
   track.setAttribute("aria-label", model.get("description"));
   box.setAttribute("aria-label", `${model.get("description")}, as a number`);
-  box.style.width = `${model.get("digits") + 4}ch`;
   readout.style.width = `${model.get("names").length ? model.get("digits") : 0}ch`;
   show(model.get("value"));
 }

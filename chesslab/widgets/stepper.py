@@ -1,72 +1,91 @@
-"""Step forward and back through a recorded search: board, code, stack and tree together."""
+"""Step forward and back through a recorded search: board, code, variables, stack and tree."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from html import escape
-from typing import Any
+from itertools import count
+from pathlib import Path
 
 import ipywidgets as widgets
+import numpy as np
 
+from chesslab.core import process
 from chesslab.core.errors import plural
-from chesslab.core.pieces import attacks
-from chesslab.core.scene import Scene
 from chesslab.drawing import tree as tree_picture
 from chesslab.drawing.canvas import png
-from chesslab.drawing.movie import step_sheet
+from chesslab.drawing.movie import save_movie, step_sheet
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
-from chesslab.widgets.controls import button, column, columns, row
-from chesslab.widgets.listing import code_html
-from chesslab.widgets.panel import Panel
+from chesslab.widgets.controls import button, column, columns, row, set_visible
+from chesslab.widgets.panel import Panel, Slow
+from chesslab.widgets.panes import panes_html
 from chesslab.widgets.picture import Picture
 from chesslab.widgets.wired import Slider
 
-_CODE_LINES, _STACK_LINES = 15, 6
 _SPEEDS = (1, 3, 10, 30)  # steps in a second
+_FILM = 200  # steps
 
 
 class Stepper(Panel):
+    """It stops at each "move" of the board, each "try" with the refused ones, or each "line"."""
+
     def __init__(self, run: Run) -> None:
         super().__init__()
         self.run, self.time = run, 0
         self.slider = Slider("step", 0, 0, 1, digits=7)
-        self.unit = widgets.Dropdown(options=("move", "line"), description="by")
+        has_steps = len(run) > 3 or run.search.has_choices
+        self.unit = widgets.Dropdown(
+            options=("move", "try", "line"), value="move" if has_steps else "line", description="by"
+        )
         self.speed = widgets.Dropdown(
             options=[(f"{n}/s", n) for n in _SPEEDS], value=3, description="speed"
         )
         self.play = button("Play", "Play or pause", "play")
-        self.back, self.forward = (
-            button("Back", icon="step-backward"),
-            button("Step", icon="step-forward"),
-        )
+        self.back = button("Back", icon="step-backward")
+        self.forward = button("Step", icon="step-forward")
         self.to_choice = button("Back to choice", "Back to the choice that led here")
         self.over = button("Over subtree", "Over this subtree")
         self.to_solution = button("Next solution")
+        self.save_gif = button("GIF", f"Save up to {_FILM} steps from here as a GIF", "download")
+        self.save_html = button(
+            "HTML", f"Save up to {_FILM} steps from here as a web page", "download"
+        )
         self.note = widgets.HTML(layout={"flex": "1 1 300px"})
-        self.picture, self.tree = Picture(290), Picture(520, tree_picture.PIXELS)
-        self.code, self.stack = widgets.HTML(), widgets.HTML()
+        self.click_tree = self.guarded(self._to_node_at)
+        self.key_on_tree = self.guarded(self._to_neighbour)
+        self.picture = Picture(262)
+        self.tree = Picture(
+            352, tree_picture.PIXELS, on_point=self.click_tree, on_key=self.key_on_tree
+        )
+        self.code, self.variables, self.stack = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.status.layout.min_height = "38px"
-        self.search_row.layout.flex = "1 1 300px"
+        self.search_row.children = [self.note, *self.search_row.children]
         self.play.layout.width = "78px"
 
         self.on(self.slider, lambda: self._go(self._time_at(self.slider.value)))
-        self.on(self.unit, lambda: self._go(self.time))
+        self.on(self.unit, lambda: self._show(self.time))
         self.on(self.play, self._play_or_pause)
         self.on(self.back, partial(self._step, -1))
         self.on(self.forward, partial(self._step, 1))
-        self.on(self.to_choice, lambda: self._jump(self.run._search.choice_before))
-        self.on(self.over, lambda: self._jump(self.run._search.after_subtree))
-        self.on(self.to_solution, lambda: self._jump(self.run._search.next_solution))
+        self.on(self.to_choice, lambda: self._jump(self.run.search.choice_before))
+        self.on(self.over, lambda: self._jump(self.run.search.after_subtree))
+        self.on(self.to_solution, lambda: self._jump(self.run.search.next_solution))
+        self.on(self.save_gif, partial(self._save, ".gif"))
+        self.on(self.save_html, partial(self._save, ".html"))
         jumps = (self.to_choice, self.over, self.to_solution)
+        below_code = columns(column([self.variables], 190), self.tree)
         self.lay_out(
             lambda: self.load(self.run),
-            *self._settings(),
+            row(*self._settings()),
             row(self.play, self.back, self.forward, *jumps, self.unit, self.speed),
-            row(self.slider),
+            row(self.slider, self.save_gif, self.save_html),
             self.status,
-            columns(column([self.picture, self.stack], 295), column([self.code, self.tree], 520)),
-            row(self.note, self.search_row),
+            columns(
+                widgets.VBox([self.picture, self.stack], layout={"width": "264px"}),
+                column([self.code, below_code], 400),
+            ),
+            self.search_row,
         )
 
     def _settings(self) -> list[widgets.Widget]:
@@ -74,26 +93,30 @@ class Stepper(Panel):
 
     def extend(self, run: Run) -> None:
         """Take a longer recording of the same search, and stay at the same step."""
-        self.load(run if run._search.end >= self.run._search.end else self.run, self.time)
+        self.load(run if run.search.end >= self.run.search.end else self.run, self.time)
 
     def load(self, run: Run, time: int = 0) -> None:
-        self.run, self._tree = run, tree_picture.TreeView(run._search)
+        self.run, self._tree = run, tree_picture.TreeView(run.search)
         self._set_playing(self.clock.running and time > 0)
-        self.picture.layout.display = None if run._search.rules else "none"
-        self._go(min(time, run._search.end))
+        set_visible(self.picture, run.search.puzzle is not None)
+        self._show(min(time, run.search.end))
+
+    def _show(self, time: int) -> None:
+        """Work out the times at which it stops. The last one shows how the run ends."""
+        search = self.run.search
+        stops = [np.array(search.tree.times), np.array([search.end], np.uint32)]
+        stops += [search.refusals.times] * (self.unit.value == "try")
+        self._stops = (
+            range(search.end + 1) if self.unit.value == "line" else np.unique(np.concatenate(stops))
+        )
+        self.slider.max = len(self._stops) - 1
+        self._go(time)
 
     def _time_at(self, position: int) -> int:
-        """By move, one more position after the last move shows how the run ends."""
-        search = self.run._search
-        if self.unit.value == "line":
-            return min(position, search.end)
-        return search.tree.times[position] if position < len(self.run) else search.end
+        return int(self._stops[max(0, min(position, len(self._stops) - 1))])
 
     def _position_at(self, time: int) -> int:
-        tree = self.run._search.tree
-        if self.unit.value == "line":
-            return time
-        return tree.move_at(time) + (time == self.run._search.end > tree.times[-1])
+        return bisect_right(self._stops, time) - 1
 
     def _jump(self, find: Callable[[int], int | None]) -> None:
         self._set_playing(False)
@@ -103,10 +126,25 @@ class Stepper(Panel):
     def _step(self, by: int) -> None:
         position = self._position_at(self.time)
         is_between = self._time_at(position) < self.time
-        self._jump(lambda _: self._time_at(max(0, position + by + (is_between and by < 0))))
+        self._jump(lambda _: self._time_at(position + by + (is_between and by < 0)))
+
+    def _to_node_at(self, x: float, y: float) -> None:
+        node = self._tree.node_near(x, y)
+        self._jump(lambda _: None if node is None else self.run.search.tree.time_of(node))
+
+    def _to_neighbour(self, down: int, across: int) -> None:
+        """Up is the parent, down the first child, and sideways a sibling."""
+        tree = self.run.search.tree
+        node = tree.node_at(self.time)
+        if down:
+            node = tree.parent[node] if down < 0 else next(tree.children(node), node)
+        elif node:
+            siblings = list(tree.children(tree.parent[node]))
+            node = siblings[max(0, min(siblings.index(node) + across, len(siblings) - 1))]
+        self._jump(lambda _: tree.time_of(node))
 
     def _play_or_pause(self) -> None:
-        if self.time == self.run._search.end:
+        if self.time == self.run.search.end:
             self._go(0)
         self._set_playing(not self.clock.running)
 
@@ -116,63 +154,48 @@ class Stepper(Panel):
 
     def tick(self) -> None:
         self._go(self._time_at(self._position_at(self.time) + 1))
-        self._set_playing(self.time < self.run._search.end)
+        self._set_playing(self.time < self.run.search.end)
 
     def _go(self, time: int) -> None:
-        search = self.run._search
+        search = self.run.search
         self.time, step = time, Step(search, time)
-        scene = search.scene(time)
-        if scene:
-            self.picture.show(scene)
+        if step.scene:
+            self.picture.show(step.scene)
         self.tree.show_sheet(self._tree.sheet(time))
-        self.slider.max = self._position_at(search.end)
         self.slider.value = self._position_at(time)
         self.to_solution.disabled = search.next_solution(time) is None
         here = [trouble.sentence for trouble in self.run.trouble if trouble.time == time]
         self.say(" ".join(each for each in here if each not in step.sentence) or step.sentence)
-        self.code.value = _pane(code_html(step._code(_CODE_LINES), step.line), _CODE_LINES)
-        self.stack.value = self._stacks(step, scene)
+        self.code.value, self.variables.value, self.stack.value = panes_html(step)
 
-    def _stacks(self, step: Step, scene: Scene | None) -> str:
-        search, extra = self.run._search, ""
-        room = _STACK_LINES if scene else 4 * _STACK_LINES
-        if search.method == "counters" and scene and scene.piece:
-            pushed = [attacks(scene.piece, scene.board, square) for square in step.squares]
-            rows = [
-                f"{len(each):2} by {square}: {_squares(each)}"
-                for square, each in zip(step.squares, pushed, strict=True)
-            ]
-            title = f"Undo stack, newest first: {plural(sum(map(len, pushed)), 'square')}"
-            extra, room = _section(title, rows[::-1][:3]), 4
-        elif search.recording.outcome.printed:
-            extra, room = _section("Printed", step.printed.splitlines()[-3:]), room - 2
-        calls = _section("Call stack, newest first", step._innermost(room), room)
-        return _pane(calls + extra, 8.5 if scene else 28)
+    def _save(self, suffix: str) -> None:
+        if self._job:
+            return self.say("Wait for the work that is running, or stop it. Then save.")
+        first = 0 if self.time == self.run.search.end else self._position_at(self.time)
+        steps = [Step(self.run.search, int(time)) for time in self._stops[first : first + _FILM]]
+        names = (Path(f"search-{number}{suffix}") for number in count(1))
+        file, resume = next(name for name in names if not name.exists()), self._resume
+
+        def over(news: str) -> None:
+            self.offer(resume)
+            self.say(news)
+
+        saved = f"Saved {plural(len(steps), 'step')} as {file}, in the notebook's folder."
+        work = partial(save_movie, steps, file, self.speed.value)
+        slow = Slow(
+            lambda _: work(), lambda _: over(saved), "", lambda _: over("Nothing was saved.")
+        )
+        self.follow(process.Job(work), slow)
 
     def still(self) -> tuple[bytes, str]:
         """The first trouble or solution says more than the empty board does."""
-        search = self.run._search
+        search = self.run.search
         times = [each.time for each in self.run.trouble] + [search.next_solution(0)]
-        telling = times[0] or search.tree.times[len(self.run) // 2]
-        sheet = step_sheet(Step(search, self.time or telling), self._tree)
+        telling = times[0] or self._time_at(len(self._stops) // 2)
+        sheet = step_sheet(Step(search, self.time or telling), tree_picture.TreeView(search))
         return png(sheet), sheet.description
 
     def close(self) -> None:
         super().close()
         with suppress(AttributeError):
             del self.run, self._tree  # A notebook's history may hold on to the stepper itself.
-
-
-def _squares(squares: Sequence[Any]) -> str:
-    shown = " ".join(f"{row},{col}" for row, col in squares[::-1][:5])
-    return shown + " …" * (len(squares) > 5)
-
-
-def _section(title: str, lines: Sequence[str], room: int = 0) -> str:
-    padded = [*lines, *[" "] * (room - len(lines))]
-    return f"<b>{title}</b>" + "".join(f"<div>{escape(line[:200])}</div>" for line in padded)
-
-
-def _pane(html: str, lines: float) -> str:
-    classes = "chesslab-pane tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}" style="height: {15 * lines + 12}px">{html}</div>'

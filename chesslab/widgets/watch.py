@@ -9,43 +9,45 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from chesslab.checking.report import Report
+from chesslab.checking.traced import plan_call, record, trace
 from chesslab.core import process
 from chesslab.core.board import Board, as_board, as_square
-from chesslab.core.errors import plural
+from chesslab.core.errors import InputError, plural
+from chesslab.puzzles.placing import Placing
+from chesslab.puzzles.touring import Touring
+from chesslab.recording.guard import TOO_LARGE
+from chesslab.recording.recorder import MAX_LINES, Recording
+from chesslab.recording.variable import TOO_MANY_CHANGES
 from chesslab.solve.placing import max_pieces
 from chesslab.solve.question import Question
-from chesslab.solve.tours import knights_tour
-from chesslab.tracing.guard import TOO_LARGE
-from chesslab.tracing.recorder import MAX_LINES, Recording
 from chesslab.tracing.run import Run
-from chesslab.tracing.trace import plan, trace
-from chesslab.tracing.variable import TOO_MANY_CHANGES
-from chesslab.widgets.controls import button, k_slider, piece_slider, row, size_slider
+from chesslab.widgets.controls import button, k_slider, piece_slider, size_slider
 from chesslab.widgets.panel import Slow, as_text
 from chesslab.widgets.stepper import Stepper
 from chesslab.widgets.wired import Slider
 
 _WHILE_DRAGGING = 40_000  # lines, which take a few hundredths of a second to record
 _FIRST_LOOK = 1.0  # seconds before the stepper opens on what has been recorded so far
-_OPTIONS = ("board", "piece", "size", "time_limit", "max_lines")
 
 
-def watch(function: Callable[..., Any] | Run, /, *args: Any, **options: Any) -> Stepper:
-    """The stepper for a call, which is given as to `trace`, or for a run that is recorded."""
+def watch(function: Callable[..., Any] | Run | Report, /, *args: Any, **options: Any) -> Stepper:
+    """The stepper for a call, given as to `trace`, for a recorded run, or for a failed check."""
     if isinstance(function, Run):
         return _stepper(function)
-    if not (process.is_person_in_notebook() and _is_last_in_cell(sys._getframe(1))):
-        return _stepper(trace(function, *args, **options))
-    settings = {name: options.pop(name) for name in _OPTIONS if name in options}
-    return open_while_recording(*plan(function, args, options, **settings))
+    if not isinstance(function, Report):
+        planned = plan_call(function, args, options)
+    elif function._plan:
+        planned = function._plan()
+    else:
+        raise InputError(f"This report has no failing call to watch: {function.message}")
+    if process.is_person_in_notebook() and _is_last_in_cell(sys._getframe(1)):
+        return open_while_recording(*planned)
+    return _stepper(record(*planned))
 
 
 def open_while_recording(recording: Recording, read: Callable[[Recording], Run]) -> Stepper:
-    def record(_seconds: float = 0) -> Run:
-        recording.record()
-        return read(recording)
-
-    job = process.Job(record)
+    job = process.Job(work := partial(record, recording, read))
     try:
         if job.done.wait(_FIRST_LOOK):
             return _stepper(job.outcome.result())
@@ -54,14 +56,14 @@ def open_while_recording(recording: Recording, read: Callable[[Recording], Run])
     except BaseException:
         job.stopped.set()
         raise
-    stepper.guarded(stepper.follow)(job, Slow(record, stepper.extend, ""))
+    stepper.guarded(stepper.follow)(job, Slow(lambda _: work(), stepper.extend, ""))
     if isinstance(stepper, OwnStepper):
         process.finish_before_next_cell(job)
     return stepper
 
 
 def _stepper(run: Run) -> Stepper:
-    return TaughtStepper(run) if run._taught_call else OwnStepper(run)
+    return TaughtStepper(run) if run.setting.taught_call else OwnStepper(run)
 
 
 def _is_last_in_cell(caller: FrameType) -> bool:
@@ -76,46 +78,53 @@ class OwnStepper(Stepper):
 
     def _settings(self) -> list[widgets.Widget]:
         self.choice = widgets.Dropdown(description="board")
+        self.problems = widgets.HTML(layout={"flex": "1 1 300px"})
         self.to_trouble = button("Go to trouble", "Jump to the first step with trouble", "warning")
-        self.on(self.choice, lambda: self.load(self.run._with_board(self.choice.value or None)))
+        self.on(self.choice, lambda: self.load(Run(self.run.setting, self.choice.value or None)))
         self.on(self.to_trouble, lambda: self._jump(self._next_trouble))
-        return [row(self.choice, self.to_trouble)]
+        return [self.to_trouble, self.choice, self.problems]
 
     def load(self, run: Run, time: int = 0) -> None:
         super().load(run, time)
-        self.choice.options = [*((each.variable.name, each) for each in run._choices), ("none", 0)]
-        self.choice.value = run._chosen or 0
-        self.choice.layout.display = None if run._choices else "none"
+        self.choice.options = [
+            *((each.variable.name, each) for each in run.setting.candidates),
+            ("none", 0),
+        ]
+        self.choice.value = run.chosen or 0
+        self.choice.layout.display = None if run.setting.candidates else "none"
         problems = [trouble.sentence for trouble in run.trouble]
         problems += [f"The recording was cut short. {run.stopped}"] if run.stopped else []
-        self.note.value = as_text(" ".join([run.note, *problems]))
+        self.note.value, self.problems.value = as_text(run.note), as_text(" ".join(problems))
         self.to_trouble.layout.display = None if problems else "none"
 
     def _next_trouble(self, now: int) -> int:
         """The first trouble, or from one of them the next."""
         times = [trouble.time for trouble in self.run.trouble]
-        times += [self.run._search.end] if self.run.stopped else []
+        times += [self.run.search.end] if self.run.stopped else []
         return next((time for time in times if now in times and time > now), times[0])
 
 
 class TaughtStepper(Stepper):
     def _settings(self) -> list[widgets.Widget]:
-        assert self.run._taught_call and self.run._search.rules
-        self.function, self.call = self.run._taught_call
-        rules = self.run._search.rules
+        rules = self.run.search.puzzle
+        assert self.run.setting.taught_call and isinstance(rules, Placing | Touring)
+        self.function, self.call = self.run.setting.taught_call
         board, self.go_on.description = rules.board, "Record more"
         self.sliders: dict[str, Slider] = {}
         if board != Board(board.rows) or self.call.get("fixed"):
             return []  # The sliders could not keep such a question valid.
-        if self.function is not knights_tour and rules.piece:
+        if isinstance(rules, Placing):
             self.piece = self.sliders["piece"] = piece_slider(rules.piece)
         self.size = self.sliders["board"] = size_slider(board, max(12, board.rows))
-        if self.function not in (knights_tour, max_pieces):
-            k = rules.goal or 0
+        if isinstance(rules, Placing) and self.function is not max_pieces:
+            k = rules.k or 0
             self.k = self.sliders["k"] = k_slider(k, max(k, self._most_k()))
-        for slider in self.sliders.values():
-            self.on(slider, self._record_the_start)
-        return [row(*self.sliders.values())]
+            self._k = (
+                None if self.call.get("k") is None else k
+            )  # Unless chosen, it follows the size.
+        for name, slider in self.sliders.items():
+            self.on(slider, self._choose_k if name == "k" else self._record_the_start)
+        return list(self.sliders.values())
 
     def _most_k(self) -> int:
         return Question(self.piece.chosen, self.size.value).ceiling + 1
@@ -130,29 +139,34 @@ class TaughtStepper(Stepper):
             call["start"] = [min(each, last) for each in start] if self.sliders else start
         return call
 
+    def _choose_k(self) -> None:
+        self._k = self.k.value
+        self._record_the_start()
+
     def _record_the_start(self) -> None:
         self.offer(None)
         if "k" in self.sliders:
             self.k.max = self._most_k()
+            self.k.value = min(self.size.value, self.k.max - 1) if self._k is None else self._k
         self.load(
             trace(self.function, **self._question(), time_limit=0.3, max_lines=_WHILE_DRAGGING)
         )
 
     def _record_more(self) -> None:
-        record = partial(trace, self.function, **self._question())
-        self.follow(process.Job(record), Slow(lambda _: record(), self.extend, ""))
+        work = partial(trace, self.function, **self._question())
+        self.follow(process.Job(work), Slow(lambda _: work(), self.extend, ""))
 
     def load(self, run: Run, time: int = 0) -> None:
         super().load(run, time)
-        steps = plural(len(run) - 1, "move")
-        self.note.value = as_text(
-            f"Only the first {steps} are recorded. {run.stopped}"
-            if run.stopped
-            else f"The whole search is recorded: {steps}."
-        )
-        outcome = run._search.recording.outcome
-        is_full = len(run._search.recording) >= MAX_LINES or outcome.limit in (
+        outcome = run.search.recording.outcome
+        is_full = len(run.search.recording) >= MAX_LINES or outcome.limit in (
             TOO_LARGE,
             TOO_MANY_CHANGES,
+        )
+        steps, why = plural(len(run) - 1, "move"), f" {run.stopped}" * is_full
+        self.note.value = as_text(
+            f"Only the first {steps} are recorded.{why}"
+            if run.stopped
+            else f"The whole search is recorded: {steps}."
         )
         self.offer(self._record_more if run.stopped and not is_full else None)

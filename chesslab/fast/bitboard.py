@@ -24,7 +24,7 @@ def first_bit(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
-class Puzzle:
+class BitBoard:
     """One kind of piece on one board. The engines ask about sets of free squares on it."""
 
     def __init__(self, piece: Piece, board: Board) -> None:

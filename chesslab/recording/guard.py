@@ -53,6 +53,8 @@ def run_guarded(
 
     guest.run(call, reason_to_end, lambda: f"{doing()}, for {process.clock() - began:.0f} s.")
     limit = guest.reason or (TOO_DEEP if type(guest.error) is RecursionError else None)
+    if guest.error and process.is_told_to_stop():  # A search of the kit's noticed it first.
+        limit = STOPPED
     result, error = (None, None) if limit else (guest.result, guest.error)
     guest.result = guest.error = None
     if limit == TOO_LARGE:

@@ -1,0 +1,252 @@
+"""The ways in which a variable can be read as the choices of a search."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import groupby
+from math import isqrt
+from operator import itemgetter
+from typing import Any
+
+from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
+from chesslab.core.errors import is_integer
+from chesslab.recording.values import Opaque
+from chesslab.recording.variable import GONE, Change, Variable
+
+Choice = tuple[Any, Any]  # a place, such as a square, and what the program has put there
+Move = tuple[int, list[Choice], list[Choice]]  # a time, the choices that went, and those that came
+Cells = Callable[[Any, Any], Iterable[tuple[Square, Any]]]
+COLUMNS, SQUARE_NUMBERS = "one column per row", "a list of square numbers"
+TAKEN_COLUMNS = "the columns that are taken, row after row"
+_SINGLE = (int, float, str, type(None), Opaque)
+
+
+@dataclass(frozen=True)
+class Reading:
+    form: str
+    choices: Callable[[Any, Any], list[Choice]]  # what one item of the variable stands for
+    shape: tuple[int, int] | None = None
+    overwrites: bool = False  # Writing a slot gives up the later ones, whatever they still hold.
+    margin: int = 0
+
+    @property
+    def is_by_rows(self) -> bool:
+        return self.form in (COLUMNS, TAKEN_COLUMNS)
+
+    def without_margin(self, margin: int, side: int) -> "Reading":
+        def choices(key: Any, item: Any) -> list[Choice]:
+            return [((r - margin, c - margin), what) for (r, c), what in self.choices(key, item)]
+
+        return Reading(self.form, choices, (side, side), margin=margin)
+
+    def moves(
+        self, log: Iterable[tuple[int, Change]], undo_times: Container[int] = ()
+    ) -> Iterator[Move]:
+        """`undo_times` tells a write such as `b[r] = 0` that takes a choice back from a choice."""
+        choices = cache(self.choices)
+        held: dict[Any, list[Choice]] = {}
+        for index, (time, entries) in enumerate(groupby(log, itemgetter(0))):
+            items = {key: item for _, change in entries for key, item in change}
+            if self.overwrites and items:
+                if index == 0:
+                    continue  # only the filling
+                slot = min(items)
+                item = GONE if time in undo_times else items[slot]
+                items = {later: GONE for later in held if later > slot} | {slot: item}
+            went, came = [], []
+            for key, item in items.items():
+                old, new = held.get(key, []), [] if item is GONE else choices(key, item)
+                if self.form == TAKEN_COLUMNS and new:  # The order of arrival gives the row.
+                    new = old or [((sum(map(len, held.values())), key), None)]
+                held[key] = new
+                went += [choice for choice in old if choice not in new]
+                came += [choice for choice in new if choice not in old]
+            if went or came:
+                yield time, went, came
+
+
+def entries_of(variable: Variable) -> set[tuple[Any, Any]]:
+    """Every (index or key, item) that it ever holds."""
+    return {entry for change in variable.distinct for entry in change if entry[1] is not GONE}
+
+
+def is_single(value: Any) -> bool:
+    return isinstance(value, _SINGLE)
+
+
+def _with_leftovers(literal: Reading, variable: Variable) -> Reading:
+    """Many right programs never clear a slot, or clear it with a value that is also a choice.
+
+    Their old entries are harmless, because each call looks only at the slots before its own.
+    """
+    length = len({key for key, _ in entries_of(variable)})
+    is_filled = len(variable.changes[0]) == length and not variable.is_copied
+    writes = (
+        entry for change in variable.distinct if change != variable.changes[0] for entry in change
+    )
+    clears = any(item is GONE or not literal.choices(key, item) for key, item in writes)
+    has_slots = is_filled or variable.kind is dict
+    return replace(literal, overwrites=has_slots and not clears)
+
+
+def row_readings(variable: Variable, allowed: Collection[Any] | None = None) -> list[Reading]:
+    """A value for each index, in a list that grows or in one that is filled from the start."""
+    entries = entries_of(variable)
+    first = {item for _, item in variable.changes[0]}
+    written = {item for change in variable.changes[1:] for _, item in change if item is not GONE}
+    # With colours counted from 1, a 0 is a blank. So is the filler of any list of given values.
+    is_from_one = first == {0} and allowed is None and _only_clears_with(0, variable)
+    blanks = {None, -1, "", *(first if is_from_one or allowed and len(first) == 1 else ())}
+    blanks -= {*(allowed or ())}
+    values = {item for _, item in entries} - blanks
+    is_row = all(is_integer(key) for key, _ in entries) and variable.kind is not set
+    if not (written and is_row and all(is_single(v) and type(v) is not bool for v in values)):
+        return []
+    if allowed is not None and not values <= {*allowed}:
+        return []
+    reading = Reading("a row of values", lambda key, item: [(key, item)] * (item not in blanks))
+    return [_with_leftovers(reading, variable)]
+
+
+def _only_clears_with(filler: Any, variable: Variable) -> bool:
+    """A program that counts from 0 writes a 0 first. One that counts from 1 writes a 1."""
+    return all(item != filler for change in variable.changes[1:2] for _, item in change)
+
+
+def written_cells(start: Sequence[Sequence[Any]]) -> Reading:
+    """The cells of a grid that differ from how it began."""
+
+    def choices(row: int, cells: Any) -> list[Choice]:
+        pairs = enumerate(zip(cells, start[row], strict=False)) if row < len(start) else ()
+        return [((row, col), cell) for col, (cell, first) in pairs if cell != first]
+
+    return Reading("a grid", choices, (len(start), len(start[0])))
+
+
+def square_readings(variable: Variable, board: Board | int | None) -> Iterator[Reading]:
+    """Every reading as squares that its values allow. A number for `board` is a guess at a side."""
+    side = board.cols if isinstance(board, Board) else board
+    for reading in _readings(variable, side):
+        spare = reading.shape[0] - side if reading.shape and side else 0
+        is_square = reading.shape is not None and reading.shape[0] == reading.shape[1]
+        if side and 0 < spare <= 4 and is_square and not reading.is_by_rows:
+            yield reading.without_margin((spare + 1) // 2, side)  # a border, or counting from 1
+        if not isinstance(board, Board) or reading.shape in (None, (board.rows, board.cols)):
+            yield reading
+        if side and not reading.shape and not reading.is_by_rows:
+            yield reading.without_margin(1, side)
+
+
+def _readings(variable: Variable, side: int | None) -> Iterator[Reading]:
+    entries = entries_of(variable)
+    keys, items = {key for key, _ in entries}, {item for _, item in entries}
+    if not entries:
+        return
+    if all(map(is_pair, keys)) and all(map(is_single, items)):
+        yield from _grids("a set of squares", variable, entries, lambda *entry: [entry], None)
+    is_flags = variable.kind is set or items == {0, 1} and len(variable.changes[0]) == side
+    if side and 2 < side <= MAX_SIDE and keys == set(range(side)) and is_flags:
+        yield Reading(TAKEN_COLUMNS, lambda col, flag: [((0, col), None)] * int(flag), (side, side))
+    if not all(map(is_integer, keys)) or variable.kind is set:
+        return
+    length = max(keys) + 1
+    if all(is_pair(item) or item is None for item in items):
+        yield Reading("a list of squares", _listed_square)
+    if all(isinstance(item, tuple | str) and all(map(is_single, item)) for item in items):
+        width = max(map(len, items))
+        is_too_narrow = width <= 2 and not length <= width == side  # letters, or pairs
+        is_even = variable.kind is list and len({*map(len, items)} - {0}) == 1
+        if (
+            is_even
+            and not is_too_narrow
+            and (width >= length or len(variable.changes[0]) == length)
+        ):
+            shape = (length if len(variable.changes[0]) == length else width, width)
+            yield from _grids("a grid", variable, entries, _row_cells, shape)
+    width = isqrt(length)
+    if width == side and width**2 == length > 1 and all(map(is_single, items)):
+        cells = partial(_flat_cell, width)
+        yield from _grids("a grid in one list", variable, entries, cells, (width, width))
+    if all(is_integer(item) or item is None for item in items):
+        yield from _columns(variable, entries, length)
+        numbers = items - {None, -1}
+        if side and numbers and min(numbers) >= 0 and side <= max(numbers) < side * side:
+            yield Reading(SQUARE_NUMBERS, partial(_numbered_square, side), (side, side))
+
+
+def _listed_square(index: int, pair: Any) -> list[Choice]:
+    return [] if pair in (None, (-1, -1)) else [((int(pair[0]), int(pair[1])), index + 1)]
+
+
+def _numbered_square(side: int, index: int, number: Any) -> list[Choice]:
+    return [] if number in (None, -1) else [(divmod(int(number), side), index + 1)]
+
+
+def _row_cells(row: int, cells: Any) -> Iterable[tuple[Square, Any]]:
+    return (((row, col), cell) for col, cell in enumerate(cells))
+
+
+def _flat_cell(width: int, index: int, cell: Any) -> Iterable[tuple[Square, Any]]:
+    return [(divmod(index, width), cell)]
+
+
+def _grids(
+    form: str,
+    variable: Variable,
+    entries: set[tuple[Any, Any]],
+    cells: Cells,
+    shape: tuple[int, int] | None,
+) -> Iterator[Reading]:
+    """Which values of a cell mean a piece? Offer each likely answer."""
+    values = {value for entry in entries for _, value in cells(*entry)}
+    first = [entry for entry in next(filter(None, variable.changes)) if entry[1] is not GONE]
+    filling = Counter(value for entry in first for _, value in cells(*entry))
+    free = [value for value, times in filling.most_common(1) if shape or times > 1]
+    free += [value for value in (-1, 0, ".") if value in values and value not in free]
+    numbered = len(values) > 3 or -1 in filling
+
+    def reading(is_piece: Callable[[Any], bool]) -> Reading:
+        def choices(key: Any, item: Any) -> list[Choice]:
+            return [
+                ((int(row), int(col)), int(value) if numbered and _is_whole(value) else None)
+                for (row, col), value in cells(key, item)
+                if is_piece(value)
+            ]
+
+        return Reading(form, choices, shape)
+
+    for empty in free if shape or len(filling) == 1 and len(first) > 1 else [GONE, *free]:
+        yield reading(partial(lambda empty, value: value != empty, empty))
+    if len(values) > 2 and len(filling) <= 3:  # A grid that begins with many numbers is no chess.
+        yield reading(lambda value: _is_whole(value) and value > 0)
+        for piece in sorted(values - set(free[:1]), key=str) if len(values) < 16 else ():
+            yield reading(partial(lambda piece, value: value == piece, piece))
+
+
+def _is_whole(value: Any) -> bool:
+    return is_integer(value) or isinstance(value, float) and value.is_integer()
+
+
+def _columns(variable: Variable, entries: set[tuple[Any, Any]], length: int) -> Iterator[Reading]:
+    first, later = variable.changes[0], variable.changes[1:]
+    is_filled = len(first) == length
+    written = {entry for change in later for entry in change if entry[1] is not GONE}
+    columns = {col for _, col in written or entries if col is not None}
+    # Textbooks often count from 1, and leave index 0 unused.
+    row_base = int(length > 1 and all(row > 0 for row, _ in written or entries))
+    side = length - row_base
+    filler = {0} if is_filled and {col for _, col in first} == {0} else set()
+    from_one = side > 1 and min(columns - filler, default=0) == 1 and max(columns) >= side
+
+    def reading(col_base: int) -> Reading:
+        def choices(row: int, col: Any) -> list[Choice]:
+            if col is None or row < row_base or col < col_base:
+                return []
+            on_board = not is_filled or col - col_base < side
+            return [((row - row_base, int(col) - col_base), None)] if on_board else []
+
+        return Reading(COLUMNS, choices, (side, side) if is_filled else None)
+
+    for col_base in (1, 0) if from_one else (0,):
+        yield _with_leftovers(reading(col_base), variable)

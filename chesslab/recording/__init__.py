@@ -1,0 +1,1 @@
+"""Run a function under guard, and record the facts: lines, calls and variables. No puzzles."""

@@ -1,0 +1,153 @@
+"""What can be known about a function before it runs: whose it is, and what each line may change."""
+
+import dis
+import inspect
+import site
+import sysconfig
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+from types import CodeType
+from typing import Any, NamedTuple
+
+from chesslab.core.lazy import lazy
+
+_LIBRARIES = (
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    str(Path(__file__).parents[1] / "_")[:-1],
+    "<frozen",
+    "<string>",
+)
+COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
+_NAMING = {*dis.hasname, *dis.haslocal, *dis.hasfree}
+_STORES = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
+_REBINDS = {"STORE_ATTR", "DELETE_ATTR", "STORE_GLOBAL", "DELETE_GLOBAL"}
+_CHANGES = {"STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", *_REBINDS}
+# Calls that change nothing. Any other call may, and costs one look at the variables.
+_HARMLESS = {
+    *("len", "range", "abs", "min", "max", "sum", "all", "any", "sorted", "enumerate", "zip"),
+    *("list", "tuple", "set", "int", "str", "divmod", "reversed", "print", "copy", "index"),
+    *("count", "get", "items", "keys", "values", "join", "attacks", "count_step"),
+}
+
+
+def namespace_of(function: Any) -> dict[str, Any]:
+    """The globals of the function behind any decorator, partial, class or bound method."""
+    while isinstance(function := inspect.unwrap(function), partial):
+        function = function.func
+    for part in (function, getattr(function, "__init__", None), type(function).__call__):
+        if hasattr(part, "__globals__"):
+            return part.__globals__  # type: ignore[union-attr]
+    return {}
+
+
+def is_learners(code: CodeType, its_globals: dict[str, Any], namespace: dict[str, Any]) -> bool:
+    return its_globals is namespace or not code.co_filename.startswith(_LIBRARIES)
+
+
+class Effect(NamedTuple):
+    """What one line may do. The recorder looks at the variables only after such lines."""
+
+    stores: bool = False  # It gives a local name a value.
+    changes: bool = False  # It may change something from within, or a global.
+    rebinds: bool = False  # It sets an attribute or a global.
+    writes: tuple[str, ...] = ()  # the names in `a[i] =` or `self.a[i] =`
+
+
+class Loop(NamedTuple):
+    line: int
+    body: frozenset[int]  # its lines
+    names: tuple[str, ...]  # the loop's own variables
+
+
+class Function:
+    def __init__(self, code: CodeType) -> None:
+        self.code, self.name = code, code.co_name
+        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        self.names = tuple(dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars))
+        self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
+        ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
+        self.pauses = {op.offset for op in ops if op.opname in ("YIELD_VALUE", "RESUME")}
+        self.effects = _effects(ops, self.name)
+        self.loops = list(_loops(ops))
+        self.mentions = {op.argval for op in inner_ops if op.opcode in dis.hasname}
+        self.global_names = [*dict.fromkeys(op.argval for op in inner_ops if "GLOBAL" in op.opname)]
+        self.calls_itself = self.name in self.mentions or self.name in code.co_freevars
+        self.sets_nonlocal = any(
+            op.opname == "STORE_DEREF" and op.argval in code.co_freevars for op in ops
+        )
+        self.calls = self.open_calls = 0
+        self.is_recursive = False  # Has it been seen to be called from within itself?
+
+    def loops_round(self, line: int) -> list[Loop]:
+        """Outermost first."""
+        return [loop for loop in self.loops if line in loop.body]
+
+    @lazy
+    def source(self) -> tuple[int, list[str]]:
+        """The number of the first line, and the lines. Code made by `exec` has none."""
+        try:
+            lines, first = inspect.getsourcelines(self.code)
+        except (OSError, TypeError, SyntaxError):
+            return self.code.co_firstlineno, []
+        return first, textwrap.dedent("".join(lines)).splitlines()
+
+    def text_of(self, line: int) -> str:
+        first, lines = self.source
+        return lines[line - first].strip() if 0 <= line - first < len(lines) else ""
+
+
+def _with_comprehensions(code: CodeType) -> Iterator[dis.Instruction]:
+    for op in dis.get_instructions(code):
+        yield op
+        if isinstance(op.argval, CodeType) and op.argval.co_name in COMPREHENSIONS:
+            yield from _with_comprehensions(op.argval)
+
+
+def _line_of(op: dis.Instruction) -> int:
+    return op.positions and op.positions.lineno or 0
+
+
+def _names_in(op: dis.Instruction) -> tuple[str, ...]:
+    """From Python 3.13 on, one instruction can name two variables."""
+    return tuple(map(str, op.argval)) if isinstance(op.argval, tuple) else (str(op.argval),)
+
+
+def _effects(ops: list[dis.Instruction], own_name: str) -> dict[int, Effect]:
+    effects: dict[int, dict[str, Any]] = defaultdict(dict)
+    loaded: tuple[str, ...] = ()
+    # A call begins at the same column as the name that it calls, and that is how it is found.
+    name_at: dict[Any, str] = {}
+    for op in ops:
+        line, place = _line_of(op), op.positions and (op.positions.lineno, op.positions.col_offset)
+        loads_name = op.opname.startswith("LOAD") and op.opcode in _NAMING
+        if loads_name:
+            name_at[place] = _names_in(op)[0]
+        if op.opname.startswith(_STORES):
+            effects[line]["stores"] = True
+        is_call = op.opname in ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
+        is_in_place = op.opname == "BINARY_OP" and op.argrepr.endswith("=")
+        is_risky = is_call and name_at.get(place) not in (*_HARMLESS, own_name)
+        if op.opname in _CHANGES or is_in_place or is_risky:
+            effects[line]["changes"] = True
+        if op.opname in _REBINDS:
+            effects[line]["rebinds"] = True
+        if op.opname == "STORE_SUBSCR" and len(loaded) >= 2:
+            effects[line]["writes"] = loaded[-3:]
+        loaded = loaded + _names_in(op) if loads_name else ()
+    return {line: Effect(**effect) for line, effect in effects.items()}
+
+
+def _loops(ops: list[dis.Instruction]) -> Iterator[Loop]:
+    for index, loop in enumerate(ops):
+        if loop.opname == "FOR_ITER":
+            inside = [op for op in ops[index + 1 :] if op.offset < loop.argval]
+            head = takewhile(lambda op: op.opname.startswith(("STORE", "UNPACK")), inside)
+            names = [name for op in head if "STORE" in op.opname for name in _names_in(op)]
+            body = frozenset(map(_line_of, inside)) - {_line_of(loop), 0}
+            yield Loop(_line_of(loop), body, tuple(dict.fromkeys(names)))

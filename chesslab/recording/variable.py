@@ -1,0 +1,198 @@
+"""The history of one variable that can change from within, kept as a log of what changed."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from chesslab.core.process import stop_guest
+from chesslab.recording.functions import Function
+from chesslab.recording.values import (
+    CONTAINERS,
+    LONGEST_ROW,
+    ROWS,
+    Opaque,
+    described,
+    frozen,
+    thawed,
+)
+
+MAX_CHANGES = 700_000
+TOO_MANY_CHANGES = f"It reached the limit of {MAX_CHANGES:,} changes of one variable."
+GONE: Any = Opaque("<gone>")  # This key has been removed, or this name has no value.
+_CHANGES_PER_KEYFRAME = 500
+
+Change = tuple[tuple[Any, Any], ...]  # (index or key, the item that is there now)
+
+
+class Variable:
+    """`owner` is the function in whose calls it lives, or None for a global.
+
+    A local name follows the innermost call: `held` is swapped as calls begin and return.
+    """
+
+    def __init__(self, name: str, owner: Function | None, fetch: Callable[[], Any] | None = None):
+        self.name, self.owner, self.fetch = name, owner, fetch
+        self.held: Any = GONE
+        self.parts: dict[str, Variable] = {}  # the attributes, if it is an object such as `self`
+        self.times = array("I")
+        self.changes: list[Change] = []
+        self.distinct: dict[Change, Change] = {}  # A search repeats itself, so changes are shared.
+        self.kind: Any = None  # list, set or dict: how the items are logged
+        self.is_copied = False  # a new object on each call, not one that changes in place
+        self.shares_rows = False
+        self.is_whole = True  # False once its items are no longer all logged
+        self._seen: Any = None  # a deep copy of the items
+        # What it is as a whole: the type that holds the items, or else the value itself.
+        self._shell_times = array("I", [0])
+        self._shells: list[Any] = [GONE]
+        self._keyframes: list[dict[Any, Any]] = [{}]
+
+    def look(self, now: int, written: Any = None, index: Any = None) -> None:
+        """Log any change. A write to `written[index]` counts even if it left the same value."""
+        value = held = self.fetch() if self.fetch else self.held
+        shell = type(value)
+        if shell is not list and shell is not set and shell is not dict:
+            if value is self._shells[-1]:
+                return
+            if not (issubclass(shell, CONTAINERS) or shell is str and not self.fetch):
+                is_object = self.parts or value is GONE
+                return self._note(
+                    now,
+                    value if value is GONE else described(value) if is_object else frozen(value),
+                )
+            value = _plain(value)
+        try:
+            is_same = value == self._seen
+        except Exception:  # Arrays among the items, for example, cannot be compared like that.
+            is_same = False
+        if not is_same and _is_too_large(value):
+            self.is_whole = False
+            return self._note(now, described(held))
+        if shell is not self._shells[-1]:
+            self._note(now, shell)
+        if not is_same:
+            self._log(now, self._catch_up(value))
+        elif held is written and index in (range(len(value)) if type(value) is list else value):
+            self._log(now, ((index, frozen(value[index])),))
+
+    def items_at(self, time: int) -> dict[Any, Any]:
+        """The items at some time, frozen, by index or key."""
+        keyframe, rest = divmod(bisect_right(self.times, time), _CHANGES_PER_KEYFRAME)
+        while len(self._keyframes) <= keyframe:
+            self._keyframes.append(self._replay(len(self._keyframes) - 1, _CHANGES_PER_KEYFRAME))
+        return self._replay(keyframe, rest)
+
+    def at(self, time: int) -> Any:
+        """The value at some time, made afresh of built-in types. An array comes as lists."""
+        shell = self._shells[bisect_right(self._shell_times, time) - 1]
+        if not isinstance(shell, type):
+            return thawed(shell)
+        items = self.items_at(time)
+        if issubclass(shell, set | frozenset):
+            return set(items)
+        if issubclass(shell, dict):
+            return {key: thawed(item) for key, item in items.items()}
+        row = [thawed(items[index]) for index in sorted(items)]
+        return "".join(row) if shell is str else tuple(row) if issubclass(shell, tuple) else row
+
+    def so_far(self) -> "Variable":
+        """A copy that stays as it is. A Stop, or another thread, may have come between appends."""
+        part = copy(self)
+        part.changes = self.changes[:]
+        part.times, part.distinct = self.times[: len(part.changes)], self.distinct.copy()
+        return part
+
+    def _replay(self, keyframe: int, changes: int) -> dict[Any, Any]:
+        items, first = dict(self._keyframes[keyframe]), keyframe * _CHANGES_PER_KEYFRAME
+        for change in self.changes[first : first + changes]:
+            for key, item in change:
+                if item is GONE:
+                    items.pop(key, None)
+                else:
+                    items[key] = item
+        return items
+
+    def _note(self, now: int, shell: Any) -> None:
+        if type(shell) is not type(self._shells[-1]) or shell != self._shells[-1]:
+            self._shells.append(shell)
+            self._shell_times.append(now)
+
+    def _log(self, now: int, change: Change) -> None:
+        if len(self.times) == MAX_CHANGES:
+            stop_guest(TOO_MANY_CHANGES)
+        if change or not self.times:
+            self.changes.append(self.distinct.setdefault(change, change))
+            self.times.append(now)
+
+    def _catch_up(self, value: Any) -> Change:
+        kind, seen = type(value), self._seen
+        gone: Iterable[Any] = ()
+        if kind is not self.kind:
+            self.is_whole &= self.kind is None
+            gone = range(len(seen)) if self.kind is list else seen or ()
+            self.kind, seen = kind, kind()
+        cleared = [(frozen(key), GONE) for key in gone]
+        if kind is set:
+            self._seen = set(value)
+            return (*cleared, *[(frozen(key), key in value or GONE) for key in seen ^ value])
+        if kind is dict:
+            keys = [key for key in value if _differ(seen.get(key, GONE), value[key])]
+            gone = seen.keys() - value.keys()
+            for key in gone:
+                del seen[key]
+        else:
+            keys = [
+                key
+                for key, pair in enumerate(zip(seen, value, strict=False))
+                if pair[0] is not pair[1] and _differ(*pair)
+            ]
+            keys += range(len(seen), len(value))
+            gone = range(len(value), len(seen))
+            seen[len(value) :] = []
+            seen += [None] * (len(value) - len(seen))
+            if not self.times and len(keys) > 1 and type(value[0]) is list and value[0] is value[1]:
+                self.shares_rows = True
+        for key in keys:
+            seen[key] = _copied(value[key])
+        self._seen = seen
+        changed = [(frozen(key), frozen(value[key])) for key in keys]
+        return (*cleared, *changed, *[(frozen(key), GONE) for key in gone])
+
+
+def _plain(value: Any) -> Any:
+    """Any container as a list, a set or a dict."""
+    if isinstance(value, np.ndarray):
+        return np.atleast_1d(value).tolist() if value.size <= LONGEST_ROW**2 else range(value.size)
+    if isinstance(value, dict):
+        return dict(value)
+    return set(value) if isinstance(value, set | frozenset) else list(value)
+
+
+def _is_too_large(value: Any) -> bool:
+    """Larger than any board. Going through it after every line would take too long."""
+    if len(value) <= LONGEST_ROW:
+        return False
+    last = value[-1] if type(value) is list else None
+    return len(value) > LONGEST_ROW**2 or issubclass(type(last), CONTAINERS) and len(last) > 2  # type: ignore[arg-type]
+
+
+def _differ(old: Any, new: Any) -> bool:
+    try:
+        return old is not new and bool(old != new)
+    except Exception:
+        return True
+
+
+def _copied(item: Any, depth: int = 3) -> Any:
+    kind = type(item)
+    if kind is int or not depth or not issubclass(kind, (*ROWS, set, dict)):
+        return item
+    if kind is dict:
+        return {key: _copied(each, depth - 1) for key, each in item.items()}
+    if kind is list or kind is tuple:
+        return kind([each if type(each) is int else _copied(each, depth - 1) for each in item])
+    return copy(item)
