@@ -6,9 +6,11 @@ import site
 import sysconfig
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
+from operator import itemgetter
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
@@ -50,12 +52,22 @@ def is_learners(code: CodeType, its_globals: dict[str, Any], namespace: dict[str
     return its_globals is namespace or not code.co_filename.startswith(_LIBRARIES)
 
 
-class Effect(NamedTuple):
+Getter = Callable[[Any], tuple[Any, ...]]  # It picks some values out of a call's locals.
+
+
+def _getter(names: tuple[str, ...]) -> Getter:
+    # Of a single name, itemgetter would make no tuple.
+    return itemgetter(*names * (2 if len(names) == 1 else 1)) if names else lambda _: ()
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
     """What one line may do. The recorder looks at the variables only after such lines."""
 
-    stores: bool = False  # It gives a local name a value.
+    stores: Getter | None = None  # for the local names that it gives a value
     changes: bool = False  # It may change something from within, or a global.
     rebinds: bool = False  # It sets an attribute or a global.
+    calls_out: bool = False  # It calls something that could do any of that unseen.
     writes: tuple[str, ...] = ()  # the names in `a[i] =` or `self.a[i] =`
 
 
@@ -70,6 +82,11 @@ class Function:
         self.code, self.name = code, code.co_name
         self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         self.names = tuple(dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars))
+        starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
+        self.bound_at_first = _getter(
+            code.co_varnames[: len(self.parameters) + starred] + code.co_freevars
+        )
+        self.bound_later = _getter(self.names)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
         self.pauses = {op.offset for op in ops if op.opname in ("YIELD_VALUE", "RESUME")}
@@ -129,17 +146,21 @@ def _effects(ops: list[dis.Instruction], own_name: str) -> dict[int, Effect]:
         if loads_name:
             name_at[place] = _names_in(op)[0]
         if op.opname.startswith(_STORES):
-            effects[line]["stores"] = True
+            effects[line]["stores"] = (*effects[line].get("stores", ()), *_names_in(op))
         is_call = op.opname in ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
         is_in_place = op.opname == "BINARY_OP" and op.argrepr.endswith("=")
         is_risky = is_call and name_at.get(place) not in (*_HARMLESS, own_name)
         if op.opname in _CHANGES or is_in_place or is_risky:
             effects[line]["changes"] = True
+        if is_risky:
+            effects[line]["calls_out"] = True
         if op.opname in _REBINDS:
             effects[line]["rebinds"] = True
         if op.opname == "STORE_SUBSCR" and len(loaded) >= 2:
             effects[line]["writes"] = loaded[-3:]
         loaded = loaded + _names_in(op) if loads_name else ()
+    for effect in effects.values():
+        effect["stores"] = _getter(effect["stores"]) if "stores" in effect else None
     return {line: Effect(**effect) for line, effect in effects.items()}
 
 

@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
@@ -141,22 +142,24 @@ class Recording:
             nonlocal here, function, running, undo, state, effects, pending
             nonlocal deepest, any_sets_nonlocal
             code, now = frame.f_code, len(events)
-            if id(code) not in met:
-                met[id(code)] = code, self._meet(frame)
+            if (known := met.get(id(code))) is None:
+                known = met[id(code)] = code, self._meet(frame)
                 any_sets_nonlocal = any(each.sets_nonlocal for each in self.functions)
-            if (called := met[id(code)][1]) is None:
+            if (called := known[1]) is None:
                 return None
             if len(waiting) >= deepest:
                 deepest += 1
                 if _is_nearly_too_deep():
                     process.stop_guest(TOO_DEEP)
-            if pending and pending.changes and not self._only:  # as in `cols.append(c) or go()`
-                watchlist.after_change(pending._replace(writes=()), running, now - 1)
+            if (
+                pending is not None and pending.changes and not self._only
+            ):  # as in `cols.append(c) or go()`
+                watchlist.after_change(replace(pending, writes=()), running, now - 1)
             waiting.append((here, function, running, undo, state))
             if paused and frame in paused:
-                call, undo = paused.pop(frame)
+                (call, undo), names = paused.pop(frame), called.bound_later
             else:
-                call, undo = len(self.began), {}
+                call, undo, names = len(self.began), {}, called.bound_at_first
                 self.caller.append(here >> LINE_BITS)
                 self.began.append(now)
                 self.ended.append(0)
@@ -169,7 +172,7 @@ class Recording:
                 else:
                     watchlist.open(called, now)
             here, function, running, effects = call << LINE_BITS, called, frame, called.effects
-            state = watchlist.state(function, frame, undo, now)
+            state = watchlist.state(function, frame, undo, now, function, names)
             states.append(state)
             events.append(here | frame.f_lineno)
             pending = effects.get(frame.f_lineno)
@@ -177,9 +180,10 @@ class Recording:
 
         def on_event(frame: FrameType, event: str, value: Any) -> Any:
             nonlocal here, function, running, undo, state, effects, pending
-            if pending:
+            if pending is not None:
                 if pending.stores:
-                    state = states[-1] = watchlist.state(function, frame, undo, len(events) - 1)
+                    now, names = len(events) - 1, pending.stores
+                    state = states[-1] = watchlist.state(function, frame, undo, now, state, names)
                 if pending.changes:
                     watchlist.after_change(pending, frame, len(events) - 1)
             if event == "line":
@@ -206,7 +210,9 @@ class Recording:
                 pending = None
                 if here:
                     if any_sets_nonlocal:
-                        state = watchlist.state(function, running, undo, now)
+                        state = watchlist.state(
+                            function, running, undo, now, state, function.bound_later
+                        )
                     effects, line = function.effects, running.f_lineno
                     states.append(state)
                     events.append(here | line)

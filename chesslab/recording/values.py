@@ -16,6 +16,7 @@ from chesslab.core.pieces import Piece
 LONGEST_ROW = MAX_SIDE + 4  # Some programs put a margin round the board.
 ROWS = (list, tuple, deque, bytearray)
 CONTAINERS = (*ROWS, set, frozenset, dict, np.ndarray)
+SIMPLE = frozenset({int, bool, float, type(None)})
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "matplotlib", "IPython", "ipywidgets", "pandas"}
 
 
@@ -40,8 +41,10 @@ class _FrozenDict:
 
 def frozen(value: Any, depth: int = 3) -> Any:
     kind = type(value)
-    if kind is int or kind is bool or kind is float or value is None:
+    if kind in SIMPLE:
         return value
+    if kind is list and len(value) <= LONGEST_ROW and SIMPLE.issuperset(map(type, value)):
+        return FrozenList(value)
     if kind is str:
         return value if len(value) <= 300 else Opaque(f"{value[:30]!r}…")
     if issubclass(kind, np.number | np.bool_ | np.str_):

@@ -4,6 +4,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from copy import copy
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from chesslab.recording.values import (
     CONTAINERS,
     LONGEST_ROW,
     ROWS,
+    SIMPLE,
     Opaque,
     described,
     frozen,
@@ -23,6 +26,7 @@ from chesslab.recording.values import (
 MAX_CHANGES = 700_000
 TOO_MANY_CHANGES = f"It reached the limit of {MAX_CHANGES:,} changes of one variable."
 GONE: Any = Opaque("<gone>")  # This key has been removed, or this name has no value.
+_NOTHING = object()
 _CHANGES_PER_KEYFRAME = 500
 
 Change = tuple[tuple[Any, Any], ...]  # (index or key, the item that is there now)
@@ -32,6 +36,7 @@ class Variable:
     """`owner` is the function in whose calls it lives, or None for a global.
 
     A local name follows the innermost call: `held` is swapped as calls begin and return.
+    For a global or an attribute, `fetch` gives what it should hold now.
     """
 
     def __init__(self, name: str, owner: Function | None, fetch: Callable[[], Any] | None = None):
@@ -45,6 +50,7 @@ class Variable:
         self.is_copied = False  # a new object on each call, not one that changes in place
         self.shares_rows = False
         self.is_whole = True  # False once its items are no longer all logged
+        self._unchanging: Any = _NOTHING  # the value last seen, if it cannot change from within
         self._seen: Any = None  # a deep copy of the items
         # What it is as a whole: the type that holds the items, or else the value itself.
         self._shell_times = array("I", [0])
@@ -53,17 +59,17 @@ class Variable:
 
     def look(self, now: int, written: Any = None, index: Any = None) -> None:
         """Log any change. A write to `written[index]` counts even if it left the same value."""
-        value = held = self.fetch() if self.fetch else self.held
-        shell = type(value)
+        value = held = self.held
+        if value is self._unchanging:
+            return
+        shell, self._unchanging = type(value), _NOTHING
         if shell is not list and shell is not set and shell is not dict:
-            if value is self._shells[-1]:
-                return
             if not (issubclass(shell, CONTAINERS) or shell is str and not self.fetch):
-                is_object = self.parts or value is GONE
-                return self._note(
-                    now,
-                    value if value is GONE else described(value) if is_object else frozen(value),
-                )
+                self._unchanging = value  # What changes within an object is in its `parts`.
+                whole = described(value) if self.parts else frozen(value)
+                return self._note(now, GONE if value is GONE else whole)
+            if shell is tuple and _is_hashable(value):
+                self._unchanging = value
             value = _plain(value)
         try:
             is_same = value == self._seen
@@ -145,11 +151,10 @@ class Variable:
             for key in gone:
                 del seen[key]
         else:
-            keys = [
-                key
-                for key, pair in enumerate(zip(seen, value, strict=False))
-                if pair[0] is not pair[1] and _differ(*pair)
-            ]
+            try:
+                keys = [*compress(count(), map(ne, seen, value))]
+            except Exception:
+                keys = [*compress(count(), map(_differ, seen, value))]
             keys += range(len(seen), len(value))
             gone = range(len(value), len(seen))
             seen[len(value) :] = []
@@ -170,6 +175,13 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return dict(value)
     return set(value) if isinstance(value, set | frozenset) else list(value)
+
+
+def _is_hashable(value: Any) -> bool:
+    try:
+        return hash(value) is not None
+    except Exception:
+        return False
 
 
 def _is_too_large(value: Any) -> bool:
@@ -193,6 +205,8 @@ def _copied(item: Any, depth: int = 3) -> Any:
         return item
     if kind is dict:
         return {key: _copied(each, depth - 1) for key, each in item.items()}
+    if kind is list and SIMPLE.issuperset(map(type, item)):
+        return item.copy()
     if kind is list or kind is tuple:
         return kind([each if type(each) is int else _copied(each, depth - 1) for each in item])
     return copy(item)

@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
+from chesslab.core.board import is_pair
 from chesslab.core.errors import brief
-from chesslab.recording.functions import Effect, Function
+from chesslab.recording.functions import Effect, Function, Getter
 from chesslab.recording.values import CONTAINERS, attribute, attributes, frozen, is_learners_object
 from chesslab.recording.variable import GONE, Variable
 
@@ -37,6 +39,8 @@ class Watchlist:
         self._owned: dict[Function | None, list[Variable]] = {None: []}
         self._open: dict[Function | None, list[Variable]] = {None: self._owned[None]}
         self._states: dict[State, State] = {}  # A search repeats itself, so states are shared.
+        self._by_identity: dict[Any, tuple[State, Any, Any]] = {}  # until a name is rebound
+        self._lenders: set[Function | None] = set()  # Inner functions use variables of theirs.
         if compute:
             self._wanted = list(inspect.signature(compute).parameters)
             self._add(self.computed)
@@ -54,7 +58,7 @@ class Watchlist:
             self.globals[function].append(self._globals[key])
         if self.compute:
             function.effects |= {
-                line: function.effects.get(line, Effect())._replace(changes=True)
+                line: replace(function.effects.get(line, Effect()), changes=True)
                 for *_, line in function.code.co_lines()
                 if line
             }
@@ -63,30 +67,44 @@ class Watchlist:
         """Only the variables of functions that are running need to be looked at."""
         self._open[function] = self._owned[function]
         for variable in self._owned[function]:
+            variable.held = variable.fetch() if variable.fetch else variable.held
             variable.look(now)
 
     def close(self, function: Function) -> None:
         del self._open[function]
+        if function in self._lenders:
+            self._by_identity.clear()
 
-    def state(self, function: Function, frame: FrameType, undo: Undo, now: int) -> State:
-        get, known = frame.f_locals.get, self._locals[function]
-        entries = []
-        for name in function.names:
-            value = get(name, GONE)
+    def state(
+        self, function: Function, frame: FrameType, undo: Undo, now: int, before: Any, new: Getter
+    ) -> State:
+        """The state after `before`, now that the names which `new` picks have new values.
+
+        A search holds the very same objects again and again, and then the next state is known.
+        """
+        local = frame.f_locals
+        try:
+            values = new(local)
+            key: Any = (id(before), new, *map(id, values))
+        except KeyError:  # One of them has no value yet, or no more.
+            values, key = (), object()
+        if known := self._by_identity.get(key):
+            return known[0]
+        entries = [local.get(name, GONE) for name in function.names]
+        for index, value in enumerate(entries):
             if type(value) is not int and value is not GONE:
-                variable = known.get(name)
-                if variable and variable.held is value and variable.owner in self._open:
-                    value = variable
-                else:
-                    value = self._entry(function, name, value, undo, now)
-            entries.append(value)
-        if len(self._states) > _MOST_SHARED_STATES:
-            self._states.clear()
+                entries[index] = self._entry(function, function.names[index], value, undo, now)
         state = tuple(entries)
-        return self._states.setdefault(state, state)
+        if len(self._states) + len(self._by_identity) > _MOST_SHARED_STATES:
+            self._states.clear()
+            self._by_identity.clear()
+        state = self._states.setdefault(state, state)
+        self._by_identity[key] = state, before, values  # While they are kept, so are their ids.
+        return state
 
     def restore(self, undo: Undo, now: int) -> None:
         """A call has returned, so its caller's own copy of the board is the board again."""
+        self._by_identity.clear()
         for variable, outer in undo.items():
             variable.held = outer
             self._refresh(variable, now)
@@ -102,14 +120,19 @@ class Watchlist:
                 written = local.get(name, frame.f_globals.get(name))
                 if written is None and owner:
                     written = attribute(local.get(owner[0]), name)
+        may_be_rebound = effect.rebinds or effect.calls_out
         for variables in self._open.values():
             for variable in variables:
+                if may_be_rebound and variable.fetch:
+                    variable.held = variable.fetch()
                 if effect.rebinds:
                     self._follow_parts(variable, now)
                 variable.look(now, written, index)
 
     def _entry(self, function: Function, name: str, value: Any, undo: Undo, now: int) -> Any:
         kind, known = type(value), self._locals[function]
+        if (last := known.get(name)) and last.held is value and last.owner in self._open:
+            return last
         if value is None or not _is_data(value):
             return None if value is None else GONE
         own = known.get(name) if name in known and known[name].owner is function else None
@@ -117,19 +140,21 @@ class Watchlist:
         if kind is str:  # A string is followed only where it may be what a search extends.
             can_change = function.calls_itself and name in function.parameters
         else:
-            is_square = kind is tuple and len(value) == 2 and not own
+            is_square = kind is tuple and not own and is_pair(value)
             can_change = is_object or issubclass(kind, CONTAINERS) and not is_square
         if not can_change:
             return Fixed(kind, frozen(value))
         is_outer = name in function.code.co_freevars
         if (is_outer or is_object) and not own and (shared := self._holder_of(name, value)):
             known[name] = shared
+            self._lenders.add(shared.owner)
             return shared
         if own and function.open_calls > 1 and not is_outer:
             undo.setdefault(own, own.held)
         variable = known[name] = own or self._add(Variable(name, function))
         variable.is_copied |= own is not None and own.held is not value
         variable.held = value
+        self._by_identity.clear()
         self._refresh(variable, now)
         return variable
 
@@ -144,20 +169,18 @@ class Watchlist:
         return variable
 
     def _refresh(self, variable: Variable, now: int) -> None:
+        variable.held = variable.fetch() if variable.fetch else variable.held
         self._follow_parts(variable, now)
         variable.look(now)
         for part in variable.parts.values():
             self._refresh(part, now)
 
     def _follow_parts(self, variable: Variable, now: int) -> None:
-        def whole() -> Any:
-            return variable.fetch() if variable.fetch else variable.held
-
-        if variable.name.count(".") > 1 or not is_learners_object(whole()):
+        if variable.name.count(".") > 1 or not is_learners_object(variable.held):
             return
-        for name, value in attributes(whole()).items():
+        for name, value in attributes(variable.held).items():
             if name not in variable.parts and _is_data(value):
-                fetch = partial(lambda name: attribute(whole(), name, GONE), name)
+                fetch = partial(lambda name: attribute(variable.held, name, GONE), name)
                 part = Variable(f"{variable.name}.{name}", variable.owner, fetch)
                 variable.parts[name] = self._add(part)
                 self._refresh(part, now)
