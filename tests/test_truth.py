@@ -107,6 +107,13 @@ def assert_report_is_true(report, namespace):
     for scene in scenes if picture else ():
         assert (scene.board, scene.piece) == (picture.board, picture.piece), report
     assert_board_is_the_variables(run)
+    if (
+        run.variable
+        and picture
+        and picture.path
+        and report.mistake in ("illegal-move", "incomplete")
+    ):
+        assert any({*picture.path} <= {*step.squares} for step in run), report
     if report.mistake == "attacking" and run.variable and picture.pieces:
         assert set(picture.pieces) in [set(step.squares) for step in run], report
 
@@ -153,6 +160,24 @@ def test_the_undo_is_blamed_just_when_it_is_at_fault(lesson, name, task, old, ne
     source = (brute.ROOT / "coursework" / "solutions" / f"{lesson}.py").read_text()
     report = cl.check(build(source.replace(old, new), name), task)
     assert ("undo" in report.hint, words in str(report)) == (is_undo, True), report
+
+
+def shipped_report(name):
+    ((_, task, source, _),) = [each.values for each in exercises() if each.values[0] == name]
+    return cl.check(build(source, name), task)
+
+
+def test_the_watch_lines_of_the_bug_hunt_show_the_fault():
+    (leftover,) = shipped_report("count_tours").run.trouble
+    assert leftover.sentence.startswith("count(square=(2, 3)) returns, but leaves")
+    assert shipped_report("bug_six").run.trouble[0].squares == ((0, 0), (1, 0))
+    search = shipped_report("bug_three").run.search
+    refusals = [Step(search, time).sentence for time in search.refusals.times.tolist()]
+    assert "It passes over (0, 1), which no rule of the puzzle forbids." in refusals
+    search = shipped_report("bug_four").run.search
+    scenes = [Step(search, time).scene for time in range(search.end)]
+    first = next(scene for scene in scenes if scene.words.get("attacked") == "in hit")
+    assert (first.background, first.attacked) == ({(0, 0): "first"}, [(0, 1), (1, 1)])
 
 
 def test_a_base_case_is_asked_for_only_of_a_runaway_recursion():

@@ -117,6 +117,7 @@ def _report(finding: Finding, function: Any, task: Task, name: str, case: Case) 
     message = f"{name}({', '.join(arguments)}): {finding.sentence}"
     puzzle, scene = task._puzzle_of(case), finding.scene
     told = watch_option(function, task) if puzzle else []
+    told += [f"max_lines={task.max_lines}"] if mistake == "endless" and task.max_lines else []
     watch = f"cl.watch({', '.join([name, *arguments, *told])})"
     if not scene and puzzle and puzzle.shows_case:
         scene = puzzle.scene([], case.__getitem__)

@@ -70,7 +70,10 @@ def plan_call(function: Any, args: Case, kwargs: dict[str, Any]) -> Plan:
 def plan_case(function: Any, task: Task, case: Case, seconds: float) -> Plan:
     args = deepcopy(case)
     as_it_is = partial(function)  # Never the taught search in its place.
-    return plan(as_it_is, args, {}, time_limit=seconds, **_told_by(task, function, args, {}, case))
+    # A recording also counts the beginning and the end of each call, so it needs more room.
+    lines = min(MAX_LINES, 3 * (task.max_lines or MAX_LINES))
+    told = _told_by(task, function, args, {}, case)
+    return plan(as_it_is, args, {}, time_limit=seconds, max_lines=lines, **told)
 
 
 def _told_by(

@@ -66,7 +66,7 @@ def route(scene: Scene) -> list[Ink]:
 
 
 def background(scene: Scene) -> list[Ink]:
-    return [Ink(_fitted(scene, scene.background or {}, 0.4), "#8a8a8a")]
+    return [Ink(_fitted(scene, scene.background or {}, 0.4), "#707070")]
 
 
 def givens(scene: Scene) -> list[Ink]:

@@ -56,4 +56,6 @@ def _grid(value: Any) -> list[list[str]] | None:
         isinstance(row, list) and len(row) == len(value) for row in value
     ):
         return None
+    if any(isinstance(cell, list | tuple | set | dict) for row in value for cell in row):
+        return None
     return [[cell if isinstance(cell, str) else brief(cell) for cell in row] for row in value]

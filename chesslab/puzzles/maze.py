@@ -12,7 +12,7 @@ from chesslab.recording.variable import Variable
 class Maze(Puzzle):
     """`rows` has `#` for a wall. A step goes up, down, left or right."""
 
-    shows_case = True
+    shows_case = is_ordered = True
     needs_undo = False  # A square that led nowhere may rightly stay marked as visited.
 
     def __init__(self, rows: Sequence[str]) -> None:

@@ -31,6 +31,7 @@ class Puzzle:
     one_at_a_time = True  # Must a search make just one choice for each call?
     may_be_greedy = False  # Can a search that never takes anything back be a search for it?
     collects = False  # Is the state a list of answers, not something that a search extends?
+    is_ordered = False  # Do the rules depend on the order of the choices?
     is_taught = False
     shows_case = False  # Is the picture worth showing before any choice is made?
 

@@ -29,6 +29,7 @@ class Reading:
     shape: tuple[int, int] | None = None
     overwrites: bool = False  # Writing a slot gives up the later ones, whatever they still hold.
     margin: int = 0
+    is_selective: bool = False  # It takes one of a grid's several marks, such as Q beside x.
 
     @property
     def is_by_rows(self) -> bool:
@@ -38,7 +39,7 @@ class Reading:
         def choices(key: Any, item: Any) -> list[Choice]:
             return [((r - margin, c - margin), what) for (r, c), what in self.choices(key, item)]
 
-        return Reading(self.form, choices, (side, side), margin=margin)
+        return replace(self, choices=choices, shape=(side, side), margin=margin)
 
     def moves(
         self, log: Iterable[tuple[int, Change]], undo_times: Container[int] = ()
@@ -221,7 +222,8 @@ def _grids(
     if len(values) > 2 and len(filling) <= 3:  # A grid that begins with many numbers is no chess.
         yield reading(lambda value: _is_whole(value) and value > 0)
         for piece in sorted(values - set(free[:1]), key=str) if len(values) < 16 else ():
-            yield reading(partial(lambda piece, value: value == piece, piece))
+            just_that = reading(partial(lambda piece, value: value == piece, piece))
+            yield replace(just_that, is_selective=True)
 
 
 def _is_whole(value: Any) -> bool:

@@ -16,13 +16,14 @@ _REMEMBERED = 400  # squares. Looking further back at each of a million visits w
 class Touring(Puzzle):
     """A choice is a square, and the number that the program gives it if it gives one."""
 
-    may_be_greedy = True
+    may_be_greedy = is_ordered = True
 
     def __init__(self, board: Board, closed: bool = False) -> None:
         self.board, self.closed = board, closed
 
     def readings(self, variable: Variable) -> Iterable[Reading]:
-        return [each for each in square_readings(variable, self.board) if not each.is_by_rows]
+        found = square_readings(variable, self.board)
+        return [each for each in found if not (each.is_by_rows or each.is_selective)]
 
     def conflict(self, path: Path, choice: Choice) -> Conflict | None:
         square, number = choice

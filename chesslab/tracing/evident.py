@@ -78,7 +78,11 @@ def evident(
     tree: Tree, reading: Reading, board: Board, is_size_known: bool, clues: Clues
 ) -> Puzzle | None:
     steps = list(_steps(tree, kept_only=False))
-    if not reading.is_by_rows and clues.piece in (None, KNIGHT) and _is_tour(steps, board, clues):
+    if (
+        not (reading.is_by_rows or reading.is_selective)
+        and clues.piece in (None, KNIGHT)
+        and _is_tour(steps, board, clues)
+    ):
         return Touring(board)
 
     def placing(piece: Piece) -> Placing:

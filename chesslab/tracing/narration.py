@@ -67,7 +67,7 @@ def _put(search: Search, puzzle: Puzzle, time: int, came: list[Choice]) -> str:
         sentence = f"{len(came):,} choices come at once, the last {puzzle.name(came[-1])}."
     else:
         sentence = f"{puzzle.put(came[0], len(path))}{_aside(search, puzzle, time, came[0])}."
-    if search.rules and (conflict := puzzle.conflict(path[:-1], path[-1])):
+    if conflict := search.newest_conflict(time):
         return f"{sentence} {conflict.sentence}"
     number = search.solution_number(search.tree.node_at(time))
     return f"{sentence} That is solution {number:,}." if number else sentence

@@ -14,6 +14,7 @@ from chesslab.recording.guard import shown
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
 from chesslab.tracing.candidates import Candidate
+from chesslab.tracing.descent import Descent
 from chesslab.tracing.search import Search
 from chesslab.tracing.step import Step
 from chesslab.tracing.trouble import Trouble, first_conflict, forgotten_undo, shared_rows
@@ -79,6 +80,8 @@ class Run(Sequence[Step], Showable):
             return [aliased]
         conflict = first_conflict(self.search, is_right is False)
         undo = None if chosen.undoes_by_itself else forgotten_undo(self.search)
+        if undo and conflict and chosen.puzzle.is_ordered and conflict.time >= undo.time:
+            conflict = None  # With a square left over, the steps are not those that it made.
         return sorted(filter(None, [undo, conflict]), key=lambda trouble: trouble.time)
 
     @property
@@ -125,6 +128,10 @@ def _overlay(setting: Setting) -> Variable | None:
     board, end = getattr(setting.told, "board", None), len(setting.recording) - 1
     if board is None or setting.told is None or setting.told.collects:
         return None
-    changing = [each for each in setting.recording.variables if len(each.times) > 2]
-    grids = [each for each in changing if each.kind is dict or len(each.changes[0]) == board.rows]
-    return next((each for each in grids if len(cells_of(each.at(end), board)) > board.cols), None)
+    for each in setting.recording.variables:
+        grid = each.at(end) if len(each.times) > 2 and not each.is_copied else None
+        is_rows = isinstance(grid, list) and [*map(type, grid)] == [list] * board.rows
+        fits = (is_rows or isinstance(grid, dict)) and len(cells_of(grid, board)) > board.cols
+        if fits and Descent(setting.recording).may_hold_state(each):
+            return each
+    return None

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from chesslab.core.board import Board
+from chesslab.core.board import Board, is_pair
 from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.puzzles.as_is import cells_of
 from chesslab.puzzles.puzzle import Conflict, Puzzle, places
 from chesslab.puzzles.readings import Choice
 from chesslab.recording.guard import describe_error, shown
-from chesslab.recording.moment import arguments, label
+from chesslab.recording.moment import Moment, arguments, label
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
 from chesslab.tracing.descent import call_moves
@@ -57,7 +57,7 @@ class Search:
             spoilt[node] = spoilt[tree.parent[node]]
             if spoilt[node]:
                 continue
-            if conflict := rules.conflict(above, tree.choice[node]):
+            if conflict := self._conflict(node, above):
                 self.conflicts[node], spoilt[node] = conflict, True
                 continue
             above.append(tree.choice[node])
@@ -107,11 +107,17 @@ class Search:
 
     def conflict_at(self, time: int) -> Conflict | None:
         """That of the newest choice, or else the first one that still stands."""
-        path = self.path_at(time)
-        if not (self.rules and path):
-            return None
         standing = (self.conflicts.get(node) for node in self.tree.path(self.tree.node_at(time)))
-        return self.rules.conflict(path[:-1], path[-1]) or next(filter(None, standing), None)
+        return self.newest_conflict(time) or next(filter(None, standing), None)
+
+    def newest_conflict(self, time: int) -> Conflict | None:
+        node = self.tree.node_at(time)
+        return self._conflict(node, self.path_at(time)[:-1]) if node else None
+
+    def _conflict(self, node: int, above: list[Choice]) -> Conflict | None:
+        if not self.rules or self.rules.is_ordered and node in self.tree.jumbled:
+            return None
+        return self.rules.conflict(above, self.tree.choice[node])
 
     def scene(self, time: int) -> Scene | None:
         if not (puzzle := self.puzzle):
@@ -121,7 +127,10 @@ class Search:
             cells = cells_of(self.overlay.at(time), scene.board)
             scene = replace(scene, values=cells, words={**scene.words, "values": self.overlay.name})
         if not self.has_choices:
-            return scene
+            is_free = puzzle.has_squares and not (
+                self.overlay or scene.attacked or puzzle.shows_case
+            )
+            return _with_named_squares(scene, Moment(self.recording, time)) if is_free else scene
         went, came = ([*map(puzzle.spot, places(each))] for each in self.change_at(time))
         scene = puzzle.marked(replace(scene, came=came, went=went), self.conflict_at(time))
         return self._with_refusals(puzzle, scene, time) if len(self.refusals.times) else scene
@@ -177,3 +186,19 @@ class Search:
         tree, solutions = self.tree, self.solutions or []
         index = bisect_right(solutions, tree.move_at(time), key=tree.born.__getitem__)
         return tree.time_of(solutions[index]) if index < len(solutions) else None
+
+
+def _with_named_squares(scene: Scene, moment: Moment) -> Scene:
+    """A variable that holds a square is written on it. Squares that were just listed get dots."""
+    names = {
+        value: name
+        for name, value in moment.variables.items()
+        if type(value) is tuple and is_pair(value)
+    }
+    scene = replace(scene, background={at: names[at] for at in names if at in scene.board})
+    for name in sorted(moment.changed):
+        value = moment.variables.get(name)
+        if isinstance(value, list | tuple | set) and value and all(map(is_pair, value)):
+            squares = [(row, col) for row, col in value if (row, col) in scene.board]
+            return replace(scene, attacked=squares, words={**scene.words, "attacked": f"in {name}"})
+    return scene

@@ -22,6 +22,8 @@ class Tree:
         self.parent, self.depth = array("I", [0]), array("I", [0])
         self.born, self.died = array("I", [0]), array("I", [NEVER])  # moves
         self.times, self.nodes = array("I", [0]), array("I", [0])
+        # The nodes at or below a choice that outlasted an older one. Their order means nothing.
+        self.jumbled: set[int] = set()
         for time, went, came in moves:
             self._move(time, went, came)
 
@@ -39,6 +41,8 @@ class Tree:
             is_numbered = all(type(what) is int for _, what in came) and is_pair(came[0][0])
             came = sorted(came, key=lambda choice: choice[1] if is_numbered else 0)
         for choice in stay[::-1] + came:
+            if stay or node in self.jumbled:
+                self.jumbled.add(len(self.choice))
             self.choice.append(choice)
             self.parent.append(node)
             self.depth.append(self.depth[node] + 1)

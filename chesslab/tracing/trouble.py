@@ -99,7 +99,8 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
         left = tree.choices(node)[depths[before[call]] :]
         next_node = bisect_right(tree.born, after[call])
         goes_on = next_node < len(tree)
-        later = tree.choices(next_node)[:-1] if goes_on else tree.choices(tree.nodes[-1])
+        move = tree.born[next_node] if goes_on else len(tree.nodes) - 1
+        later = {*tree.choices(tree.nodes[move])} & {*tree.choices(tree.nodes[move - goes_on])}
         kept = [choice for choice in left if choice in later]
         # The first call's own choice is left to a caller that has no reason to take it back.
         is_first = (
