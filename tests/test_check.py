@@ -194,7 +194,7 @@ def test_an_instructors_task():
         ("sudoku_in_place", ", grid[top + i // box][left + i % box]", "", "attacking", "a box"),
         ("sudoku_in_place", "grid[row][col] = 0", "pass", "missing", "Is an undo missing?"),
         ("maze_with_a_path", 'rows[r][c] == "#" or ', "", "illegal-move", "is a wall"),
-        ("maze_with_a_path", "way.pop()", "pass", "illegal-move", "no neighbours"),
+        ("maze_with_a_path", "way.pop()", "pass", "illegal-move", "Is an undo missing?"),
         ("maze_with_a_path", "(0, -1), ", "", "missing", "there is a solution"),
         ("colouring_from_one", "k + 1", "k + 2", "wrong-answer", "one too many"),
         ("colouring_by_names", "in neighbours[node]", "in [node - 1]", "attacking", "0 and 2"),

@@ -168,7 +168,7 @@ def test_the_stepper_draws_the_first_assignment_as_lamps():
     for key, cell in by_id(source_of("1-marking")).items():
         if key == "setup" or key.endswith("-answer"):
             run_cell(cell.source, namespace)
-    room, count = namespace["lamps_in_a_room"], namespace["count_lightings"]
+    room, count = namespace["lamps_and_walls"], namespace["count_lightings"]
     task = cl.Task("room", [(3, {(1, 1)})], answers=[7], puzzle=lambda *case: room(*case, (), True))
     run = cl.trace(count, 3, {(1, 1)}, task=task)
     assert (len(run.solutions), run.trouble) == (7, [])

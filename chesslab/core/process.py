@@ -438,6 +438,8 @@ _FOR_GUESTS: list[tuple[Any, str, Callable[[Guest], Any]]] = [
     (sys, "setrecursionlimit", lambda _: _make_room),
     (sys, "unraisablehook", lambda _: id),  # A Stop can land in a generator that is cleared away.
 ]
+# They are kept, because Python 3.11 crashes if sys.stdout is freed while another thread prints.
+_switches: dict[tuple[str, int], _Switch] = {}
 _hosts: set[object] = set()
 _replaced: list[tuple[Any, str, Any]] = []
 
@@ -462,7 +464,9 @@ def _kept_apart(namespace: dict[str, Any] | None) -> Iterator[None]:
         if not _hosts:
             _replaced[:] = [(owner, name, getattr(owner, name)) for owner, name, _ in _FOR_GUESTS]
             for owner, name, for_guest in _FOR_GUESTS:
-                setattr(owner, name, _Switch(getattr(owner, name), for_guest))
+                usual = getattr(owner, name)
+                switch = _switches.setdefault((name, id(usual)), _Switch(usual, for_guest))
+                setattr(owner, name, switch)
         _hosts.add(token)
         if limit > DEEP:
             _set_limit(DEEP)

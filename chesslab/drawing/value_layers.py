@@ -41,7 +41,7 @@ def nodes(scene: Scene) -> list[Ink]:
     middle, inks, names = (scene.board.rows - 1) / 2, [], {}
     for (row, col), (name, colour) in (scene.nodes or {}).items():
         inks.append(Ink(stamp(ink.DISC, [(col, row)], 0.74), _fill(colour), BLACK, 0.025))
-        stretch = 1 + 0.58 / max(abs(complex(row - middle, col - middle)), 0.1)
+        stretch = 1 + 0.7 / max(abs(complex(row - middle, col - middle)), 0.1)
         names[middle + (col - middle) * stretch, middle + (row - middle) * stretch] = name
     return [*inks, Ink(ink.labels(names, 0.26), GREY)]
 
@@ -75,5 +75,6 @@ def givens(scene: Scene) -> list[Ink]:
 
 
 def values(scene: Scene) -> list[Ink]:
-    size = 0.55 if scene.boxes else 0.44
+    longest = max([1, *map(len, (scene.values or {}).values())])
+    size = 0.55 if scene.boxes else min(0.44, 0.95 / longest) if scene.nodes else 0.44
     return [Ink(_fitted(scene, scene.values or {}, size), BLACK if scene.nodes else BLUE)]

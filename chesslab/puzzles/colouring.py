@@ -49,7 +49,7 @@ class Colouring(Puzzle):
     def spot(self, place: Any) -> Square:
         """On a circle, clockwise from the top."""
         middle, angle = (self.side - 1) / 2, tau * place / len(self.neighbours)
-        return middle - (middle - 0.2) * cos(angle), middle + (middle - 0.2) * sin(angle)  # type: ignore[return-value]
+        return middle - (middle - 0.35) * cos(angle), middle + (middle - 0.35) * sin(angle)  # type: ignore[return-value]
 
     def scene(self, path: Path, look: Look) -> Scene:
         nodes, colours = range(len(self.neighbours)), dict(path)

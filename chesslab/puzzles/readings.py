@@ -1,6 +1,6 @@
 """The ways in which a variable can be read as the choices of a search."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -11,7 +11,7 @@ from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
 from chesslab.core.errors import is_integer
-from chesslab.recording.values import Opaque
+from chesslab.recording.values import FrozenList, Opaque
 from chesslab.recording.variable import GONE, Change, Variable
 
 Choice = tuple[Any, Any]  # a place, such as a square, and what the program has put there
@@ -19,6 +19,7 @@ Move = tuple[int, list[Choice], list[Choice]]  # a time, the choices that went, 
 Cells = Callable[[Any, Any], Iterable[tuple[Square, Any]]]
 COLUMNS, SQUARE_NUMBERS = "one column per row", "a list of square numbers"
 TAKEN_COLUMNS = "the columns that are taken, row after row"
+_ENOUGH_CHANGES = 5_000  # to see how a variable is used
 _SINGLE = (int, float, str, type(None), Opaque)
 
 
@@ -37,7 +38,11 @@ class Reading:
 
     def without_margin(self, margin: int, side: int) -> "Reading":
         def choices(key: Any, item: Any) -> list[Choice]:
-            return [((r - margin, c - margin), what) for (r, c), what in self.choices(key, item)]
+            moved = [((r - margin, c - margin), what) for (r, c), what in self.choices(key, item)]
+            # Whatever fills the border of a grid is no choice.
+            return [
+                each for each in moved if not self.shape or 0 <= min(each[0]) <= max(each[0]) < side
+            ]
 
         return replace(self, choices=choices, shape=(side, side), margin=margin)
 
@@ -83,9 +88,7 @@ def _with_leftovers(literal: Reading, variable: Variable) -> Reading:
     """
     length = len({key for key, _ in entries_of(variable)})
     is_filled = len(variable.changes[0]) == length and not variable.is_copied
-    writes = (
-        entry for change in variable.distinct if change != variable.changes[0] for entry in change
-    )
+    writes = {entry for change in variable.changes[1:_ENOUGH_CHANGES] for entry in change}
     clears = any(item is GONE or not literal.choices(key, item) for key, item in writes)
     has_slots = is_filled or variable.kind is dict
     return replace(literal, overwrites=has_slots and not clears)
@@ -128,6 +131,7 @@ def written_cells(start: Sequence[Sequence[Any]]) -> Reading:
 def square_readings(variable: Variable, board: Board | int | None) -> Iterator[Reading]:
     """Every reading as squares that its values allow. A number for `board` is a guess at a side."""
     side = board.cols if isinstance(board, Board) else board
+    side = side or _side_if_counted_from_one(variable)
     for reading in _readings(variable, side):
         spare = reading.shape[0] - side if reading.shape and side else 0
         is_square = reading.shape is not None and reading.shape[0] == reading.shape[1]
@@ -137,6 +141,22 @@ def square_readings(variable: Variable, board: Board | int | None) -> Iterator[R
             yield reading
         if side and not reading.shape and not reading.is_by_rows:
             yield reading.without_margin(1, side)
+
+
+def _side_if_counted_from_one(variable: Variable) -> int | None:
+    """A grid that is written in its last row, but never in row 0 or column 0."""
+    by_row = defaultdict(set)
+    for row, cells in entries_of(variable):
+        by_row[row].add(cells)
+    is_grid = variable.kind is list and all(
+        type(each) is FrozenList and len(each) == len(by_row) > 2
+        for row in by_row.values()
+        for each in row
+    )
+    if not is_grid or len(by_row[0]) > 1 or len(by_row[len(by_row) - 1]) < 2:
+        return None
+    is_margin = all(len({cells[0] for cells in row}) == 1 for row in by_row.values())
+    return len(by_row) - 1 if is_margin else None
 
 
 def _readings(variable: Variable, side: int | None) -> Iterator[Reading]:

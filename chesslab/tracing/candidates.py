@@ -1,7 +1,7 @@
 """Find the variable that a search extends on its way down, and how to read it."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import chain, islice
 from math import prod
 
 from chesslab.core.board import MAX_SIDE, Board, is_pair
@@ -48,7 +48,12 @@ class Candidate:
         for first in moves:
             # Some programs fill a grid with junk and then clear it. The search begins after that.
             if len(first[2]) == prod(self.reading.shape or ()) > 1:
-                yield from dropwhile(lambda move: not move[2], moves)
+                junk = len(first[2])
+                for move in moves:
+                    if move[2]:
+                        yield from chain([move], moves) if not junk else ()
+                        return
+                    junk -= len(move[1])
             else:
                 yield first
                 yield from moves
@@ -71,11 +76,22 @@ class Candidate:
         extends = self._grows_downwards(growth, fit) if is_search else self._grows_in_a_loop(growth)
         # Columns that are merely taken say less than a board does. They are a last resort.
         is_weak = self.reading.form == TAKEN_COLUMNS
-        if not (len(tree) > 1 and extends and tidy) or is_weak and fit < 1:
+        if (
+            not (len(tree) > 1 and extends and tidy)
+            or self._begins_with_junk(since)
+            or is_weak
+            and fit < 1
+        ):
             return 0
         variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
         marks = fit, tidy, growth.by_ones, growth.deepens, growth.shrinks, variety
         return prod(0.2 + mark for mark in marks) / (1 + is_weak + (self._at_the_start > 1))
+
+    def _begins_with_junk(self, since: int) -> bool:
+        """Padding that is taken for choices is there from the start, and against the rules."""
+        start = self.sample.choices(self.sample.node_at(max([since, *self.descent.begins[:1]])))
+        is_one_number = self.puzzle.is_ordered and len({what for _, what in start}) == 1
+        return len(start) > 2 and bool(is_one_number or self.puzzle.first_conflict(start))
 
     @property
     def _at_the_start(self) -> int:
@@ -93,7 +109,9 @@ class Candidate:
             may_stay = fit == 1
         is_extended = growth.shrinks or may_stay and growth.leads_down > 0.3
         is_stepwise = growth.by_ones > 0.9 or not puzzle.one_at_a_time or self.variable.shares_rows
-        return growth.deepens > 0 and is_extended and is_stepwise
+        # Some programs go back by one more call, so that half of their calls begin with less.
+        is_plain = puzzle.has_rules and fit == 1 and growth.shrinks and self.sample.height > 2
+        return growth.deepens > (-0.3 if is_plain else 0) and is_extended and is_stepwise
 
     def _grows_in_a_loop(self, growth: Growth) -> bool:
         puzzle, is_replaced = self.puzzle, self.variable.is_copied
@@ -131,14 +149,22 @@ class Candidate:
 
 
 def candidates(
-    variables: list[Variable], descent: Descent, told: Puzzle | None, clues: Clues, is_given: bool
+    variables: list[Variable],
+    descent: Descent,
+    told: Puzzle | None,
+    clues: Clues,
+    is_given: bool,
+    anywhere: bool,
 ) -> list[Candidate]:
-    """The best reading of each variable, the likeliest first. `is_given`: they are the board."""
+    """The best reading of each variable, the likeliest first.
+
+    With `is_given` they are the board. With `anywhere`, those made in each call count too.
+    """
     found = []
     for variable in variables:
         if not (variable.is_whole and entries_of(variable)):
             continue
-        if not (is_given or told and told.collects or descent.may_hold_state(variable)):
+        if not (is_given or anywhere or told and told.collects or descent.may_hold_state(variable)):
             continue
         if told:
             options = [

@@ -16,7 +16,9 @@ def narrate(search: Search, time: int) -> str:
         is_crash = search.recording.outcome.error is not None
         return f"The {'function crashes' if is_crash else 'recording ends'} here. {search.stopped}"
     if time == 0:
-        return "Nothing has run yet."
+        return "Nothing has run yet." + " Choosing nothing is solution 1." * search.solution_number(
+            0
+        )
     parts, puzzle = [], search.puzzle
     if puzzle:
         went, came = search.change_at(time)
@@ -85,6 +87,8 @@ def _lift(search: Search, puzzle: Puzzle, time: int, went: list[Choice]) -> str:
         return f"The search below it is over, and {lifted}"
     if search.solution_number(node):
         return f"The solution is complete, and {lifted}"
+    if search.stops_short:
+        return f"Now {lifted}"
     return f"Nothing was added after it, and {lifted}"
 
 

@@ -95,11 +95,15 @@ class Run(Sequence[Step], Showable):
             advice = "" if self.setting.told else " To have it judged, give task= or piece=."
             return f"The picture shows {self.variable} as it is, with no rules.{advice}"
         note = f"The board is {self.variable}, read as {chosen.reading.form}."
+        if self.search.stops_short:
+            note += " It never gets the last choice, so no solutions are counted."
         rivals = [
             other.variable.name
             for other in self.setting.candidates
             if other.puzzle.has_rules and other.score > 0.9 * chosen.score
-            if _first_boards(other) != _first_boards(chosen)
+            if other.sample.height >= chosen.sample.height
+            if other.variable.name != self.variable
+            and _first_boards(other) != _first_boards(chosen)
         ]
         return note + f" It could also be {' or '.join(rivals)}: choose with board=." * bool(rivals)
 

@@ -46,6 +46,7 @@ class Search:
         self.tree = Tree(call_moves(recording)) if tree is None else tree
         self.end = len(recording) - 1
         self.rules = puzzle if puzzle and puzzle.has_rules and self.has_choices else None
+        self.stops_short = False
         self.conflicts: dict[int, Conflict] = {}  # by node; just the first of each branch
         self.solutions = self._judge(self.rules) if self.rules else None  # nodes, or not known
 
@@ -67,8 +68,8 @@ class Search:
                 nearly = rules.lacks_only_last(above)
             above.pop()
         # If it always stops one short, its solutions may well be made outside this variable.
-        is_blind = nearly and not solutions and not self.stopped
-        return solutions if rules.counts_solutions and not is_blind else None
+        self.stops_short = nearly and not solutions and not self.stopped
+        return solutions if rules.counts_solutions and not self.stops_short else None
 
     @lazy
     def stopped(self) -> str | None:

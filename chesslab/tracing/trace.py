@@ -1,8 +1,9 @@
 """Plan the recording of any search: one of the kit's, or a learner's own."""
 
-from collections.abc import Callable
-from copy import deepcopy
+from collections.abc import Callable, Iterator
+from copy import copy, deepcopy
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from chesslab.core.board import BoardLike, as_board
@@ -49,23 +50,41 @@ def plan(
     as_passed = deepcopy(args) if isinstance(told, Arguments) else ()
 
     def read(recording: Recording) -> Run:
+        outcome, descent = recording.outcome, Descent(recording)
         clues = Clues.of([*args, *kwargs.values()], recording.functions, *given)
         variables = recording.variables if board is None else _named(board, recording)
-        found = candidates(variables, Descent(recording), told, clues, board is not None)
+        puzzle = _as_strict_as_can_be(told, variables, outcome.result)
         followed = {id(each.held): each for each in recording.variables[::-1] if each.times}
-        arguments = [
-            followed.get(id(arg), copy) for arg, copy in zip(args, as_passed, strict=False)
-        ]
-        outcome = recording.outcome
+        arguments = [followed.get(id(arg), was) for arg, was in zip(args, as_passed, strict=False)]
         verdict = None if outcome.limit or outcome.error else is_right(outcome.result)
-        run = Run(Setting(recording, found, told, arguments, verdict), next(iter(found), None))
-        # A loop that builds its boards level by level shows only their beginnings in any variable.
-        is_part = run.search.rules and run.search.rules.counts_solutions and run.solutions is None
-        is_guess = not (told or board or any(each.is_recursive for each in recording.functions))
-        return Run(run.setting, None) if is_part and is_guess else run
+
+        def runs(anywhere: bool) -> Iterator[Run]:
+            found = candidates(variables, descent, puzzle, clues, board is not None, anywhere)
+            setting = Setting(recording, found, told, arguments, verdict)
+            return (Run(setting, each) for each in [*found, None])
+
+        run = next(runs(anywhere=False))
+        if not run.search.stops_short or board:
+            return run
+        # The whole boards may be made in a variable of each call's own, or in none at all.
+        fallback = run if told or descent.is_recursive else Run(run.setting, None)
+        return next((each for each in islice(runs(anywhere=True), 3) if each.solutions), fallback)
 
     call = partial(function, *args, **kwargs)
     return Recording(call, function, seconds, max_lines, board if callable(board) else None), read
+
+
+def _as_strict_as_can_be(
+    told: Puzzle | None, variables: list[Variable], result: Any
+) -> Puzzle | None:
+    """In a maze, a list of visited squares needs no undo. One that is given as the way does."""
+    is_answer = type(result) is list and any(
+        each.held is result and len(each.times) > 2 for each in variables
+    )
+    if told and told.is_ordered and not told.needs_undo and is_answer:
+        told = copy(told)
+        told.needs_undo = True
+    return told
 
 
 def _named(board: Any, recording: Recording) -> list[Variable]:

@@ -22,7 +22,8 @@ class Tree:
         self.parent, self.depth = array("I", [0]), array("I", [0])
         self.born, self.died = array("I", [0]), array("I", [NEVER])  # moves
         self.times, self.nodes = array("I", [0]), array("I", [0])
-        # The nodes at or below a choice that outlasted an older one. Their order means nothing.
+        self.moved_up: set[int] = set()  # choices that outlasted an older one, and got a new node
+        # Those and the nodes below them. Their order means nothing.
         self.jumbled: set[int] = set()
         for time, went, came in moves:
             self._move(time, went, came)
@@ -40,6 +41,7 @@ class Tree:
         if len(came) > 1:
             is_numbered = all(type(what) is int for _, what in came) and is_pair(came[0][0])
             came = sorted(came, key=lambda choice: choice[1] if is_numbered else 0)
+        self.moved_up.update(range(len(self), len(self) + len(stay)))
         for choice in stay[::-1] + came:
             if stay or node in self.jumbled:
                 self.jumbled.add(len(self.choice))

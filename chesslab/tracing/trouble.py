@@ -11,6 +11,7 @@ from chesslab.recording.moment import label
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
 from chesslab.tracing.search import Search
+from chesslab.tracing.tree import NEVER
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
     before, after = (np.searchsorted(times, when, "right") - 1 for when in (began, ended))
     is_over = ended < len(recording) - 1 + (not search.stopped)
     suspects = np.flatnonzero((depths[after] > depths[before]) & is_over)
-    callers_tidy = False
+    ever_undoes = min(tree.died) != NEVER
     for call in sorted(suspects.tolist(), key=recording.ended.__getitem__):
         value = recording.returned[call]
         if not recording.function[call].is_recursive:
@@ -98,6 +99,8 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
         node = tree.nodes[after[call]]
         left = tree.choices(node)[depths[before[call]] :]
         next_node = bisect_right(tree.born, after[call])
+        while next_node in tree.moved_up:
+            next_node += 1
         goes_on = next_node < len(tree)
         move = tree.born[next_node] if goes_on else len(tree.nodes) - 1
         later = {*tree.choices(tree.nodes[move])} & {*tree.choices(tree.nodes[move - goes_on])}
@@ -107,10 +110,8 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
             not recording.caller[call]
             or not recording.function[recording.caller[call]].is_recursive
         )
-        may_stay = callers_tidy or search.stopped or is_first and len(left) == 1
-        if not kept:
-            callers_tidy = True
-        elif goes_on or not (may_stay or value or search.solution_number(node)):
+        may_stay = ever_undoes or search.stopped or is_first and len(left) == 1
+        if kept and (goes_on or not (may_stay or value or search.solution_number(node))):
             sentence = (
                 f"{label(recording, call)} returns, but leaves the board changed: "
                 f"{rules.name(kept[0])} is still taken. Is an undo missing?"

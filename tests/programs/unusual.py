@@ -229,3 +229,74 @@ def tour_from_one(n, walk=((1, 1),)):
     options = [(walk[-1][0] + i, walk[-1][1] + j) for i, j in JUMPS]
     options = [s for s in options if 0 < min(s) <= max(s) <= n and s not in walk]
     return len(walk) == n * n or any(tour_from_one(n, (*walk, s)) for s in options)
+
+
+def queens_that_clear_late(n):
+    at = {}
+
+    def go(r):
+        for c in range(n):
+            for later in range(r, n):
+                at[later] = None
+            if clear([at[i] for i in range(r)], c):
+                at[r] = c
+                if r < n - 1:
+                    go(r + 1)
+
+    go(0)
+
+
+def queens_completed_in_a_local(n, state=()):
+    for c in range(n):
+        if clear(state, c):
+            longer = (*state, c)
+            if len(longer) < n:
+                queens_completed_in_a_local(n, longer)
+
+
+def queens_that_go_back_by_a_call(n):
+    g = [[0] * n for _ in range(n)]
+
+    def go(r, first):
+        for c in range(first, n if r < n else 0):
+            if clear([line.index(1) for line in g[:r]], c):
+                g[r][c] = 1
+                return go(r + 1, 0)
+        if r:
+            c = g[r - 1].index(1)
+            g[r - 1][c] = 0
+            return go(r - 1, c + 1)
+
+    go(0, 0)
+
+
+def tour_padded_with_zeros(n):
+    g = [[0] + [-1] * n for _ in range(n + 1)]
+    g[1][1] = 0
+
+    def go(r, c, k):
+        for i, j in JUMPS:
+            if 0 < r + i <= n and 0 < c + j <= n and g[r + i][c + j] == -1:
+                g[r + i][c + j] = k
+                if k == n * n - 1 or go(r + i, c + j, k + 1):
+                    return True
+                g[r + i][c + j] = -1
+
+    go(1, 1, 1)
+
+
+def tour_that_never_goes_back(n):
+    g = [[-1] * n for _ in range(n)]
+    g[0][0] = 0
+
+    def free(r, c):
+        near = [(r + i, c + j) for i, j in JUMPS]
+        return [(y, x) for y, x in near if 0 <= y < n and 0 <= x < n and g[y][x] < 0]
+
+    def go(r, c, k):
+        for y, x in free(r, c)[:1]:
+            g[y][x] = k
+            return go(y, x, k + 1)
+        return True
+
+    go(0, 0, 1)
