@@ -265,8 +265,8 @@ def test_a_click_or_a_key_on_the_tree_goes_to_that_node():
 def test_the_panes_show_variables_loops_and_what_a_call_returns():
     widget = cl.watch(right.count_flags, 4)
     widget.to_solution.click()
-    assert "rec(r=0) at line" in widget.stack.value and ", c=1</div>" in widget.stack.value
-    assert 'chesslab-changed">where = [1, 3, 0, 2]' in widget.variables.value
+    assert "rec(r=0) at line" in widget.panes.value and ", c=1</div>" in widget.panes.value
+    assert 'chesslab-changed">where = [1, 3, 0, 2]' in widget.panes.value
     widget.unit.value = "line"
     while "returns" not in widget.message:
         widget.forward.click()
@@ -316,7 +316,7 @@ def test_playing_shows_every_step_and_ends(unit, method):
     while widget.clock.running:
         widget.clock.tick()
         assert_sound(widget, 2)
-        assert widget.code.value.count("chesslab-lit") == 1
+        assert widget.panes.value.count("chesslab-lit") == 1
         positions.append(widget.slider.value)
     assert positions == list(range(1, widget.slider.max + 1))
     assert "2 solutions found" in widget.message and widget.play.description == "Play"
@@ -340,7 +340,7 @@ def test_the_steppers_buttons():
     ]:
         button.click()
         assert words in widget.message
-    assert "board.undo_stack: 18 items" in widget.variables.value
+    assert "board.undo_stack: 18 items" in widget.panes.value
 
 
 def test_trouble_and_the_choice_of_board():
@@ -374,5 +374,6 @@ def test_a_learners_text_stays_text():
 
     widget = cl.watch(solve, "<img src=x>")
     widget.to_trouble.click()
-    for pane in (widget.code, widget.stack, widget.variables, widget.status, widget.problems):
+    for pane in (widget.panes, widget.status, widget.problems):
         assert "&lt;img" in pane.value and "<img" not in pane.value
+    assert all("&lt;img" in pane for pane in widget.panes.value.split("chesslab-pane ")[1:])

@@ -118,7 +118,9 @@ class TreeView:
             edges[kinds[node] == "to come"].append(ink.line([at[tree.parent[node]], at[node]]))
             fits = _LABEL * ink.width_of(self._label(node)) < room[node] - 1
             if node in path or fits and kinds[node] != "to come":
-                words.append(ink.text(self._label(node), (at[node][0], at[node][1] + 12), _LABEL))
+                x, y = at[node]
+                place, align = ((x + 9, y), 0) if tree.height > 7 else ((x, y + 12), 0.5)
+                words.append(ink.text(self._label(node), place, _LABEL, align))
         return [
             Ink(ink.joined(edges[True]), edge="#e4e4e4", width=1),
             Ink(ink.joined(edges[False]), edge="#a0a0a0", width=1),

@@ -13,7 +13,8 @@ from chesslab.widgets.listing import code_html
 CODE_ROWS, _CODE_WIDTH, _VARIABLES_WIDTH = 13, 79, 29  # lines, and characters
 
 
-def panes_html(step: Step) -> tuple[str, str, str]:
+def panes_html(step: Step) -> str:
+    """All three in one, since each message to the browser costs several milliseconds."""
     moment = step.moment
     variables = _rows(variable_lines(moment, _VARIABLES_WIDTH))
     if handed_back := returned(step.search, step.time):
@@ -23,10 +24,11 @@ def panes_html(step: Step) -> tuple[str, str, str]:
     stack = "<b>Call stack, newest first</b>" + _rows((row, False) for row in moment.stack(room))
     if has_printed:
         stack += "<b>Printed</b>" + _rows((row, False) for row in step.printed.splitlines()[-3:])
+    code = code_html(_code_that_fits(moment), step.line)
     return (
-        _pane(code_html(_code_that_fits(moment), step.line), CODE_ROWS),
-        _pane("<b>Variables</b>" + variables, 18),
-        _pane(stack, 11 if step.scene else 31),
+        _pane("code", code, CODE_ROWS)
+        + _pane("variables", "<b>Variables</b>" + variables, 18)
+        + _pane("stack" if step.scene else "tall-stack", stack, 12 if step.scene else 31)
     )
 
 
@@ -46,6 +48,6 @@ def _rows(rows: Iterable[tuple[str, bool]]) -> str:
     )
 
 
-def _pane(html: str, rows: int) -> str:
-    classes = "chesslab-pane tex2jax_ignore mathjax_ignore"
+def _pane(name: str, html: str, rows: int) -> str:
+    classes = f"chesslab-pane chesslab-{name} tex2jax_ignore mathjax_ignore"
     return f'<div class="{classes}" style="height: {15 * rows + 2}px">{html}</div>'

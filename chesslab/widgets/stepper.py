@@ -17,7 +17,7 @@ from chesslab.drawing.canvas import png
 from chesslab.drawing.movie import save_movie, step_sheet
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
-from chesslab.widgets.controls import button, column, columns, row, set_visible
+from chesslab.widgets.controls import button, row, set_visible
 from chesslab.widgets.panel import Panel, Slow
 from chesslab.widgets.panes import panes_html
 from chesslab.widgets.picture import Picture
@@ -58,7 +58,7 @@ class Stepper(Panel):
         self.tree = Picture(
             352, tree_picture.PIXELS, on_point=self.click_tree, on_key=self.key_on_tree
         )
-        self.code, self.variables, self.stack = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.panes = widgets.HTML().add_class("chesslab-panes")
         self.status.layout.min_height = "38px"
         self.search_row.children = [self.note, *self.search_row.children]
         self.play.layout.width = "78px"
@@ -74,17 +74,19 @@ class Stepper(Panel):
         self.on(self.save_gif, partial(self._save, ".gif"))
         self.on(self.save_html, partial(self._save, ".html"))
         jumps = (self.to_choice, self.over, self.to_solution)
-        below_code = columns(column([self.variables], 190), self.tree)
+        parts = [
+            self.picture.add_class("chesslab-board"),
+            self.panes,
+            self.tree.add_class("chesslab-tree"),
+        ]
+        stage = widgets.Box(parts).add_class("chesslab-stage")
         self.lay_out(
             lambda: self.load(self.run),
             row(*self._settings()),
             row(self.play, self.back, self.forward, *jumps, self.unit, self.speed),
             row(self.slider, self.save_gif, self.save_html),
             self.status,
-            columns(
-                widgets.VBox([self.picture, self.stack], layout={"width": "264px"}),
-                column([self.code, below_code], 400),
-            ),
+            widgets.VBox([stage]).add_class("chesslab-room"),
             self.search_row,
         )
 
@@ -166,7 +168,7 @@ class Stepper(Panel):
         self.to_solution.disabled = search.next_solution(time) is None
         here = [trouble.sentence for trouble in self.run.trouble if trouble.time == time]
         self.say(" ".join(each for each in here if each not in step.sentence) or step.sentence)
-        self.code.value, self.variables.value, self.stack.value = panes_html(step)
+        self.panes.value = panes_html(step)
 
     def _save(self, suffix: str) -> None:
         if self._job:
