@@ -133,7 +133,8 @@ def test_a_loop_that_catches_everything_is_ended(depth):
     for thread in set(threading.enumerate()) - threads:
         thread.join(0.5)
         if thread.is_alive():  # It could not be ended, so it must be asleep.
-            assert depth > 1 and sys._current_frames()[thread.ident].f_code.co_name == "wait"
+            assert depth > 1 or sys.version_info >= (3, 12)  # Tracing works otherwise from there.
+            assert sys._current_frames()[thread.ident].f_code.co_name == "wait"
 
 
 def test_a_long_sleep_is_left_behind():

@@ -91,7 +91,8 @@ class Candidate:
         """Padding that is taken for choices is there from the start, and against the rules."""
         start = self.sample.choices(self.sample.node_at(max([since, *self.descent.begins[:1]])))
         is_one_number = self.puzzle.is_ordered and len({what for _, what in start}) == 1
-        return len(start) > 2 and bool(is_one_number or self.puzzle.first_conflict(start))
+        is_padded = len(start) > 2 and not self.variable.is_copied
+        return is_padded and bool(is_one_number or self.puzzle.first_conflict(start))
 
     @property
     def _at_the_start(self) -> int:
