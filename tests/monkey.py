@@ -9,7 +9,9 @@ import re
 import sys
 import threading
 import time
+from contextlib import chdir
 from functools import cache
+from tempfile import TemporaryDirectory
 
 import ipywidgets as widgets
 
@@ -160,4 +162,5 @@ def main(seed, moves):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    with TemporaryDirectory() as folder, chdir(folder):  # The stepper's buttons save files.
+        main(*map(int, sys.argv[1:]))

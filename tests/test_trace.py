@@ -1,3 +1,4 @@
+import copy
 import inspect
 import itertools
 import sys
@@ -6,11 +7,12 @@ import tracemalloc
 import pytest
 
 import chesslab as cl
+from chesslab.checking.others import OTHER_TASKS
 from chesslab.puzzles.touring import Touring
 from chesslab.taught import counters
 from chesslab.tracing.step import Step
 from tests import brute
-from tests.programs import right, unusual, wrong
+from tests.programs import other_puzzles, right, unusual, wrong
 from tests.programs.build import build, source_of
 
 QUEENS = [name for name in right.PROGRAMS if name.startswith(("queens", "count"))]
@@ -203,6 +205,13 @@ def test_a_grid_of_digits_is_neither_chess_nor_counted():
     run = cl.trace(latin, grid)
     assert (run.solutions, run[1].sentence) == (None, "grid now has 1 at (0, 0).")
     assert run[-1].scene.values == {(r, c): str(grid[r][c]) for r, c in brute.open_squares(4, 4)}
+
+
+def test_a_large_sudoku_is_evident():
+    grid = copy.deepcopy(OTHER_TASKS["sudoku"].cases[-1][0])
+    run = cl.trace(other_puzzles.sudoku_in_place, grid)
+    assert run.solutions == [len(run) - 1] and run[-1].scene.boxes == 3
+    assert all(sorted(line) == [*range(1, 10)] for line in [*grid, *zip(*grid, strict=True)])
 
 
 def test_a_loop_that_never_holds_a_whole_board_has_none():

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from chesslab.core.board import Board, Square, is_pair
+from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
 from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
 from chesslab.puzzles.puzzle import Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice
+from chesslab.puzzles.readings import Choice, Reading, entries_of, is_single, written_cells
 from chesslab.puzzles.sequences import Row, cell_text
-from chesslab.recording.variable import Variable
+from chesslab.recording.variable import GONE, Variable
+
+_LONGEST_ROW = 60  # values that a picture can show
 
 
 def cells_of(grid: Any, board: Board) -> dict[Square, str]:
@@ -82,3 +84,41 @@ class RowAsIs(Row):
         if self.variable.kind is set:
             return f"{brief(choice[1])} goes into {self.variable.name}"
         return f"{self.variable.name}[{brief(choice[0])}] is now {brief(choice[1])}"
+
+
+def as_it_is(variable: Variable, since: int) -> tuple[Reading, Puzzle] | None:
+    """Whatever differs from how the variable was at `since`, when the search began, is a choice."""
+    start, entries = variable.items_at(since), entries_of(variable)
+    keys, items = {key for key, _ in entries}, {item for _, item in entries}
+
+    def if_changed(key: Any, item: Any) -> list[Choice]:
+        is_new = key not in start or item != start[key]
+        return [(key, key if variable.kind is set else item)] * is_new
+
+    def as_square(key: Any, item: Any) -> list[Choice]:
+        return [(tuple(item if variable.kind is list else key), None)]
+
+    if variable.kind is list and len(start) == len(keys) <= MAX_SIDE and _are_rows(items):
+        grid = [start[row] for row in sorted(start)]
+        return written_cells(grid), GridAsIs(variable, Board(len(grid), len(grid[0])))
+    squares = items if variable.kind is list else keys
+    if all(is_pair(each) and 0 <= min(each) <= max(each) < MAX_SIDE for each in squares):
+        board = Board(max(map(max, squares)) + 1)
+        if variable.kind is dict:
+            return Reading("a grid", if_changed, (board.rows, board.cols)), GridAsIs(
+                variable, board
+            )
+        return Reading("squares", as_square), SquaresAsIs(board)
+    log = [entry for change in variable.distinct for entry in change]
+    # A list of what is still to do gets shorter on the way down, and holds no choices.
+    shortens = variable.kind is list and any(key in start and item is GONE for key, item in log)
+    if len(keys) > _LONGEST_ROW or shortens or not all(map(is_single, items | keys)):
+        return None
+    order = [*dict.fromkeys(key for key, _ in log if key in keys)]
+    return Reading("its values", if_changed), RowAsIs(variable, order)
+
+
+def _are_rows(items: set[Any]) -> bool:
+    widths = {len(item) if isinstance(item, tuple | str) else 0 for item in items}
+    is_even = len(widths) == 1 and 1 < max(widths) <= MAX_SIDE
+    return is_even and all(is_single(cell) for row in items for cell in row)

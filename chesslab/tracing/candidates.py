@@ -4,27 +4,22 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from math import prod
 
-from chesslab.core.board import MAX_SIDE, Board, is_pair
 from chesslab.core.lazy import lazy
-from chesslab.puzzles.as_is import GridAsIs, RowAsIs, SquaresAsIs
+from chesslab.puzzles.as_is import SquaresAsIs, as_it_is
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.readings import (
     TAKEN_COLUMNS,
     Move,
     Reading,
     entries_of,
-    is_single,
     square_readings,
-    written_cells,
 )
-from chesslab.puzzles.sudoku import Sudoku
-from chesslab.recording.variable import GONE, Variable
+from chesslab.recording.variable import Variable
 from chesslab.tracing.descent import Descent, Growth
-from chesslab.tracing.evident import Clues, board_of, evident, obedience
+from chesslab.tracing.evident import Clues, board_of, evident, evident_sudoku, obedience, tidiness
 from chesslab.tracing.tree import NEVER, Tree
 
 _SAMPLE = 1_000  # moves that are enough to judge a reading by
-_LONGEST_ROW = 60  # values that a picture can show
 
 
 class Candidate:
@@ -71,17 +66,14 @@ class Candidate:
         """0 if it is not what the search extends. Otherwise, higher for a likelier reading."""
         tree, since = self.sample, max(self.since, self.variable.times[0])
         growth = self.descent.growth(tree, since, self.is_sample_whole)
-        fit, tidy = obedience(tree, self.puzzle), self._tidiness()
+        fit, tidy = obedience(tree, self.puzzle), tidiness(tree, self.reading, self.puzzle)
         is_search = self.descent.is_recursive and not self.puzzle.collects
         extends = self._grows_downwards(growth, fit) if is_search else self._grows_in_a_loop(growth)
         # Columns that are merely taken say less than a board does. They are a last resort.
         is_weak = self.reading.form == TAKEN_COLUMNS
-        if (
-            not (len(tree) > 1 and extends and tidy)
-            or self._begins_with_junk(since)
-            or is_weak
-            and fit < 1
-        ):
+        if len(tree) == 1 or not (extends and tidy) or self._begins_with_junk(since):
+            return 0
+        if is_weak and fit < 1:
             return 0
         variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
         marks = fit, tidy, growth.by_ones, growth.deepens, growth.shrinks, variety
@@ -125,28 +117,6 @@ class Candidate:
         retreats = len({*self.sample.died} - {NEVER})
         is_extended = puzzle.may_be_greedy or growth.shrinks and (self.is_told or retreats > 3)
         return is_extended and is_stepwise and (self._at_the_start <= 1 or is_replaced)
-
-    def _tidiness(self) -> float:
-        """The share of its squares that are where they should be, or 0 if that is too few."""
-        tree, board = self.sample, getattr(self.puzzle, "board", None)
-        if board is None or self.puzzle.collects or len(tree) == 1:
-            return 1
-        if not self.reading.is_by_rows:
-            squares = [square for square, _ in tree.choice[1:]]
-            share = sum(square in board or square in board.blocked for square in squares) / len(
-                squares
-            )
-            return share if share >= 0.5 else 0
-        levels = [(tree.depth[n], *tree.choice[n][0]) for n in range(1, len(tree))]
-        levels = [level for level in levels if level[0] <= board.rows]
-        if board.cols > 2 and len(levels) > 3 and all(col < 2 for _, _, col in levels):
-            return 0  # flags, not columns
-        downwards = sum(row == depth - 1 and 0 <= col < board.cols for depth, row, col in levels)
-        upwards = sum(
-            row == board.rows - depth and 0 <= col < board.cols for depth, row, col in levels
-        )
-        share = max(downwards, upwards) / len(levels)
-        return float(share) if share > 0.7 else 0
 
 
 def candidates(
@@ -201,59 +171,9 @@ def _with_evident_rules(
 
 
 def _as_is(variable: Variable, descent: Descent) -> Iterator[Candidate]:
-    """Whatever differs from how the variable was when the search began is a choice."""
-    since = max(variable.times[0], *descent.begins[:1], 0)
-    start, entries = variable.items_at(since), entries_of(variable)
-    keys, items = {key for key, _ in entries}, {item for _, item in entries}
-    widths = {len(item) if isinstance(item, tuple | str) else 0 for item in items}
-    is_rows = variable.kind is list and len(start) == len(keys) and len(widths) == 1
-    if (
-        is_rows
-        and 1 < max(widths) <= MAX_SIDE >= len(keys)
-        and all(is_single(c) for row in items for c in row)
-    ):
-        grid = [start[row] for row in sorted(start)]
-        option = Candidate(variable, written_cells(grid), descent, since)
-        is_sudoku = len(grid) == max(widths) == 9 and {c for row in items for c in row} == {
-            *range(10)
-        }
-        if is_sudoku and obedience(option.sample, Sudoku(grid)) == 1 and option.sample.height > 9:
-            yield option.of(Sudoku(grid))
-        else:
-            yield option.of(GridAsIs(variable, Board(len(grid), max(widths))))
+    since = max([variable.times[0], *descent.begins[:1]])
+    if not (found := as_it_is(variable, since)):
         return
-    squares = items if variable.kind is list else keys
-    if all(is_pair(each) and 0 <= min(each) <= max(each) < MAX_SIDE for each in squares):
-        board = Board(max(max(each) for each in squares) + 1)
-        if variable.kind is dict:
-            reading = Reading(
-                "a grid",
-                lambda key, item: [(key, item)] * (item != start.get(key)),
-                (board.rows, board.cols),
-            )
-            yield Candidate(variable, reading, descent, since).of(GridAsIs(variable, board))
-        else:
-            reading = Reading(
-                "squares", lambda k, item: [(tuple(item if is_pair(item) else k), None)]
-            )
-            yield Candidate(variable, reading, descent).of(SquaresAsIs(board))
-    elif len(keys) <= _LONGEST_ROW and all(map(is_single, items | keys)):
-        is_set = variable.kind is set
-        reading = Reading(
-            "its values",
-            lambda k, item: [(k, k if is_set else item)] * (k not in start or item != start[k]),
-        )
-        order = [
-            *dict.fromkeys(key for change in variable.distinct for key, _ in change if key in keys)
-        ]
-        if len(start) in (0, 1, len(keys)) and not (
-            start and variable.kind is list and _loses_items(variable, start)
-        ):
-            yield Candidate(variable, reading, descent, since).of(RowAsIs(variable, order))
-
-
-def _loses_items(variable: Variable, start: dict[int, object]) -> bool:
-    """A list of what is still to do gets shorter on the way down, and is no board."""
-    return any(
-        key in start and item is GONE for change in variable.distinct for key, item in change
-    )
+    reading, puzzle = found
+    option = Candidate(variable, reading, descent, 0 if isinstance(puzzle, SquaresAsIs) else since)
+    yield option.of(evident_sudoku(option.sample, variable, since) or puzzle)

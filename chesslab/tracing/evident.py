@@ -7,6 +7,7 @@ on a board too small to tell them apart. Comments and strings count for nothing.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board, Square
@@ -15,6 +16,7 @@ from chesslab.core.pieces import KNIGHT, QUEEN, ROOK, STANDARD, Piece, reaches
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.readings import Reading, entries_of
+from chesslab.puzzles.sudoku import Sudoku
 from chesslab.puzzles.touring import Touring
 from chesslab.recording.functions import Function
 from chesslab.recording.variable import Variable
@@ -114,6 +116,36 @@ def obedience(tree: Tree, puzzle: Puzzle) -> float:
         if not tree.is_leaf(node)
     ]
     return sum(kept) / len(kept) if kept else 1
+
+
+def evident_sudoku(tree: Tree, variable: Variable, since: int) -> Puzzle | None:
+    """Only 9 x 9 will do. A small Latin square may keep the rule of the boxes by chance."""
+    grid = variable.at(since)
+    is_grid = isinstance(grid, list) and [len(row) for row in grid if type(row) is list] == [9] * 9
+    if not (is_grid and all(type(cell) is int and 0 <= cell <= 9 for row in grid for cell in row)):
+        return None
+    is_digits = all(digit in range(1, 10) for _, digit in tree.choice[1:])
+    is_kept = is_digits and tree.height > 9 and obedience(tree, Sudoku(grid)) == 1
+    return Sudoku(grid) if is_kept else None
+
+
+def tidiness(tree: Tree, reading: Reading, puzzle: Puzzle) -> float:
+    """The share of the squares that are where they should be, or 0 if that is too few."""
+    board = getattr(puzzle, "board", None)
+    if board is None or puzzle.collects or len(tree) == 1:
+        return 1
+    if not reading.is_by_rows:
+        inside = [square in board or square in board.blocked for square, _ in tree.choice[1:]]
+        return fmean(inside) if fmean(inside) >= 0.5 else 0
+    levels = [(tree.depth[node], *tree.choice[node][0]) for node in range(1, len(tree))]
+    levels = [level for level in levels if level[0] <= board.rows]
+    if board.cols > 2 and len(levels) > 3 and all(col < 2 for _, _, col in levels):
+        return 0  # These are flags, not columns.
+    rows = [(depth, row) for depth, row, col in levels if 0 <= col < board.cols]
+    downwards = sum(row == depth - 1 for depth, row in rows)
+    upwards = sum(row == board.rows - depth for depth, row in rows)
+    share = max(downwards, upwards) / len(levels)
+    return float(share) if share > 0.7 else 0
 
 
 def _steps(tree: Tree, kept_only: bool) -> Iterator[Step]:
