@@ -207,6 +207,53 @@ def test_the_other_puzzles_name_the_mistake_and_draw_it(name, old, new, mistake,
     assert "<img" in report._repr_mimebundle_()["text/html"]
 
 
+def nested(rng, depth, kinds=(list, tuple, frozenset, dict)):
+    if not depth:
+        return rng.choice([rng.randrange(40), str(rng.randrange(40))])
+    kind = rng.choice(kinds)
+    inner = (tuple, frozenset) if kind is frozenset else kinds
+    items = [nested(rng, depth - 1, inner) for _ in range(rng.randint(1, 2))]
+    return dict(enumerate(items)) if kind is dict else kind(items)
+
+
+def rewritten(value, rng, spoil):
+    """The same value as lists, with its sets shuffled. With `spoil`, one leaf is wrong."""
+    if isinstance(value, int | str):
+        return 99 if spoil else value
+    items = (
+        [*value.values()]
+        if isinstance(value, dict)
+        else sorted(value, key=repr)
+        if isinstance(value, frozenset)
+        else [*value]
+    )
+    victim = rng.randrange(len(items))
+    items = [rewritten(item, rng, spoil and at == victim) for at, item in enumerate(items)]
+    if isinstance(value, frozenset):
+        rng.shuffle(items)
+    return dict(enumerate(items)) if isinstance(value, dict) else items
+
+
+@pytest.mark.parametrize("name", ["anything", "tour", "attacks"])
+def test_an_instructors_task_is_judged_exactly_under_any_name(name):
+    for seed in range(40):
+        rng = random.Random(seed)
+        expected = nested(rng, rng.randint(1, 8))
+        task = cl.Task(name, [0], answers=[expected])
+        for spoil in (False, True):
+            answer = rewritten(expected, rng, spoil)
+            assert cl.check(lambda _, answer=answer: answer, task).ok != spoil, (expected, answer)
+    task = cl.Task(name, [3], reference=lambda n: [[row] for row in range(n)])
+    assert cl.check(lambda n: ([row] for row in range(n)), task)
+
+
+def test_large_sets_and_sets_of_sets():
+    task = cl.Task("large", [65_536], reference=lambda n: set(range(n)), time_limit=30)
+    assert cl.check(lambda n: [*range(n)][::-1], task)
+    assert cl.check(lambda n: [*range(n - 1)], task).mistake == "missing"
+    assert cl.check(lambda _: [{8, 0}], cl.Task("sets", [0], answers=[{frozenset([0, 8])}]))
+
+
 def test_bad_input():
     with pytest.raises(cl.InputError, match="Did you mean 'n-queens'"):
         cl.check(len, "nqueens")

@@ -393,3 +393,18 @@ def test_memory_does_not_grow_with_steps_times_board_size():
         return size
 
     assert peak(40) < 3 * peak(4)
+
+
+def test_a_container_that_cannot_be_logged_is_named_and_no_crash():
+    class Shy(list):
+        def __iter__(self):
+            raise ValueError
+
+    def solve(n):
+        shy, things = Shy([1]), {object() for _ in range(n)}
+        return len(shy) + len(things)
+
+    run = cl.trace(solve, 3)
+    variables = Step(run.search, run.search.end).variables
+    assert run.result == 4
+    assert [repr(variables[name]) for name in ("shy", "things")] == ["<Shy>", "<set of 3 items>"]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from chesslab.core.errors import is_integer
 from chesslab.core.pieces import SYMBOLS
 from chesslab.core.results import Placement, Tour
 
-MAX_ITEMS = 50_000  # more than any right answer has
 Form = Callable[[Any, Board], list[Square]]
 
 
@@ -22,8 +20,10 @@ class OtherForm(ValueError):
     pass
 
 
-def plain(value: Any, depth: int = 5) -> Any:
-    """A copy made of lists, dicts and single values."""
+def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """A whole copy, made of lists, dicts and single values."""
+    if type(value) is int or type(value) is str:
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Placement | Tour):
@@ -32,11 +32,12 @@ def plain(value: Any, depth: int = 5) -> Any:
         return int(value)
     if isinstance(value, str) or not isinstance(value, Iterable):
         return value
-    if depth == 0:
+    if id(value) in within:  # It holds itself.
         return ...
+    within = (*within, id(value))
     if isinstance(value, Mapping):
-        return {key: plain(item, depth - 1) for key, item in value.items()}
-    return [plain(item, depth - 1) for item in islice(value, MAX_ITEMS)]
+        return {key: plain(item, within) for key, item in value.items()}
+    return [plain(item, within) for item in value]
 
 
 def is_none(answer: Any) -> bool:

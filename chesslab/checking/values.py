@@ -1,7 +1,7 @@
 """Judge an answer that is no board: a number, a set of things, or any other value."""
 
-from collections import Counter
-from collections.abc import Set
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Set
 from math import isnan
 from typing import Any
 
@@ -13,7 +13,7 @@ from chesslab.core.errors import brief, is_integer
 def judge_value(answer: Any, expected: Any) -> Finding | None:
     if isinstance(expected, Set):
         return _judge_set(answer, expected)
-    if answer == plain(expected) or is_none(answer) and is_integer(expected) and expected == 0:
+    if _matches(answer, expected) or is_none(answer) and is_integer(expected) and expected == 0:
         return None
     if answer is None:
         return absent(answer, f"the answer is {brief(expected)}")
@@ -32,12 +32,58 @@ def _judge_set(answer: Any, expected: Set[Any]) -> Finding | None:
         )
     if not isinstance(answer, list):
         return unreadable(answer, "a list of answers")
-    right = {repr(plain(each)) for each in expected}
-    found = Counter(map(repr, answer))
-    if extra := [each for each in found if each not in right]:
-        return Finding("wrong-answer", f"It gives {extra[0][:200]}, which does not belong.")
-    if repeated := [each for each in found if found[each] > 1]:
-        return Finding("repeated", f"It gives {repeated[0]} {found[repeated[0]]} times.")
-    if lost := sorted(right - set(found)):
-        return Finding("missing", f"It finds {len(found)} of {len(right)}, and misses {lost[0]}.")
+    found, strangers = _tally(answer, expected)
+    if strangers:
+        return Finding("wrong-answer", f"It gives {brief(strangers[0])}, which does not belong.")
+    for each, times in found.items():
+        if times > 1:
+            return Finding("repeated", f"It gives {brief(plain(each))} {times} times.")
+    if lost := [each for each in expected if each not in found]:
+        first = brief(plain(min(lost, key=brief)))
+        return Finding("missing", f"It finds {len(found)} of {len(expected)}, and misses {first}.")
     return None
+
+
+def _matches(answer: Any, expected: Any) -> bool:
+    """Is a plain answer equal to this? Wherever a set is expected, any order will do."""
+    if isinstance(expected, Set):
+        if not (isinstance(answer, list) and len(answer) == len(expected)):
+            return False
+        return len(_tally(answer, expected)[0]) == len(expected)
+    if isinstance(expected, list | tuple):
+        is_alike = isinstance(answer, list) and len(answer) == len(expected)
+        return is_alike and all(map(_matches, answer, expected))
+    if isinstance(expected, Mapping):
+        is_alike = isinstance(answer, dict) and answer.keys() == expected.keys()
+        return is_alike and all(_matches(answer[key], expected[key]) for key in expected)
+    return bool(answer == plain(expected))
+
+
+def _tally(answers: list[Any], expected: Set[Any]) -> tuple[Counter[Any], list[Any]]:
+    """How often each expected item comes, and the answers that are none of them."""
+    # Tuples and sets cannot be told apart in a plain answer, so each is looked up both ways.
+    in_order = {_key(plain(each), tuple): each for each in expected}
+    in_any_order = defaultdict(list)
+    for each in filter(_holds_a_set, expected):
+        in_any_order[_key(plain(each), frozenset)].append(each)
+    found, strangers = Counter[Any](), []
+    for answer in answers:
+        if (key := _key(answer, tuple)) in in_order:
+            found[in_order[key]] += 1
+        elif same := [e for e in in_any_order[_key(answer, frozenset)] if _matches(answer, e)]:
+            found[same[0]] += 1
+        else:
+            strangers.append(answer)
+    return found, strangers
+
+
+def _key(value: Any, container: type) -> Any:
+    if isinstance(value, list):
+        return container(_key(item, container) for item in value)
+    if isinstance(value, dict):
+        return dict, frozenset((key, _key(item, container)) for key, item in value.items())
+    return value if isinstance(value, Hashable) else id(value)
+
+
+def _holds_a_set(value: Any) -> bool:
+    return isinstance(value, Set) or isinstance(value, tuple) and any(map(_holds_a_set, value))

@@ -68,7 +68,7 @@ def drained(result: Any) -> Any:
     return [item for item in result] if isinstance(result, Iterator) else result  # noqa: C416
 
 
-def is_inert(value: Any, depth: int = 20) -> bool:
+def is_inert(value: Any, depth: int = 100) -> bool:
     """Is it made of built-in values only? Comparing or printing those runs no one's code."""
     kind = type(value)
     if kind is int:

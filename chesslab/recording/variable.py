@@ -59,9 +59,15 @@ class Variable:
 
     def look(self, now: int, written: Any = None, index: Any = None) -> None:
         """Log any change. A write to `written[index]` counts even if it left the same value."""
+        if self.held is not self._unchanging:
+            try:
+                self._look(now, written, index)
+            except Exception:  # A container of the learner's own can fail when it is read.
+                self.is_whole = False
+                self._note(now, Opaque(f"<{type(self.held).__name__}>"))
+
+    def _look(self, now: int, written: Any, index: Any) -> None:
         value = held = self.held
-        if value is self._unchanging:
-            return
         shell, self._unchanging = type(value), _NOTHING
         if shell is not list and shell is not set and shell is not dict:
             if not (issubclass(shell, CONTAINERS) or shell is str and not self.fetch):
@@ -75,7 +81,7 @@ class Variable:
             is_same = value == self._seen
         except Exception:  # Arrays among the items, for example, cannot be compared like that.
             is_same = False
-        if not is_same and _is_too_large(value):
+        if not is_same and _cannot_be_logged(value):
             self.is_whole = False
             return self._note(now, described(held))
         if shell is not self._shells[-1]:
@@ -184,8 +190,10 @@ def _is_hashable(value: Any) -> bool:
         return False
 
 
-def _is_too_large(value: Any) -> bool:
-    """Larger than any board. Going through it after every line would take too long."""
+def _cannot_be_logged(value: Any) -> bool:
+    """It is larger than any board, or its keys are objects that the log cannot tell apart."""
+    if type(value) is not list and type(frozen(next(iter(value), None))) is Opaque:
+        return True
     if len(value) <= LONGEST_ROW:
         return False
     last = value[-1] if type(value) is list else None
