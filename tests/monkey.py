@@ -101,7 +101,7 @@ def assert_one_question(panel):
         assert not re.search(rf"\b({'|'.join(others)})", words + picture), (words, picture)
     if kind == "PlacementsExplorer" and panel.view.value != "count for each k":
         assert f"{panel.k.value:,} {chosen(panel.piece)}" in words, words
-        if n <= 4 and "not finished" not in words:
+        if n <= 4 and "not finished" not in words and chosen(panel.piece) in brute.PIECES:
             expected = placements(chosen(panel.piece), n, n, panel.k.value)
             assert bool(expected) != ("do not fit" in words), words
             if expected and panel.view.value == "placement":

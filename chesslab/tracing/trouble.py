@@ -11,7 +11,6 @@ from chesslab.recording.moment import label
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
 from chesslab.tracing.search import Search
-from chesslab.tracing.tree import NEVER
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
     before, after = (np.searchsorted(times, when, "right") - 1 for when in (began, ended))
     is_over = ended < len(recording) - 1 + (not search.stopped)
     suspects = np.flatnonzero((depths[after] > depths[before]) & is_over)
-    ever_undoes = min(tree.died) != NEVER
+    ever_undoes = bool((depths[1:] < depths[:-1]).any())
     for call in sorted(suspects.tolist(), key=recording.ended.__getitem__):
         value = recording.returned[call]
         if not recording.function[call].is_recursive:
