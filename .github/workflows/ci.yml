@@ -6,7 +6,7 @@ jobs:
   test:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm  # Debian, for its Chromium
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
