@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from chesslab import magics
 from chesslab.core.board import Board
-from chesslab.core.diagrams import fault, read
 from chesslab.core.errors import GaveUp, InputError
+from chesslab.core.faults import fault
 from chesslab.core.pieces import Piece, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.showable import Showable
+from chesslab.reading.boards import read
 from chesslab.solve.placing import (
     count_placements,
     counts_by_k,
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from chesslab.checking.traced import trace
     from chesslab.drawing.draw import draw
     from chesslab.puzzles.board_puzzle import BoardPuzzle
+    from chesslab.scripts.script import script
     from chesslab.widgets.listing import source
     from chesslab.widgets.watch import watch
 
@@ -32,7 +35,7 @@ __all__ = [
     "Board", "BoardPuzzle", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
     "attacks", "check", "count_placements", "count_tours", "counts_by_k", "draw", "explore",
     "fault", "find_placement", "knights_tour", "max_pieces", "placements", "plot", "read",
-    "source", "trace", "watch",
+    "script", "source", "trace", "watch",
 ]  # fmt: skip
 
 # These load on first use, so that a text answer does not wait for matplotlib or ipywidgets.
@@ -42,12 +45,14 @@ _LATER = {
     "Task": "checking.task",
     "draw": "drawing.draw",
     "trace": "checking.traced",
+    "script": "scripts.script",
     "source": "widgets.listing",
     "watch": "widgets.watch",
 }
 
 # Results draw themselves, but lie below the drawing code. So they are handed it from up here.
 Showable._pictures = staticmethod(lambda module: import_module(f"chesslab.drawing.{module}"))
+magics.register()
 
 
 def __getattr__(name: str) -> Any:

@@ -125,9 +125,12 @@ def test_a_loop_that_swallows_everything_ends_in_any_thread():
     assert [report.mistake for report in reports] == ["endless"]
 
 
-@pytest.mark.parametrize("function", [lambda n: input(), lambda n: exit(), lambda: 0])
-def test_input_exit_and_a_wrong_signature_are_crashes(function):
-    assert cl.check(function, "n-queens").mistake == "crash"
+@pytest.mark.parametrize(
+    ("function", "mistake"),
+    [(lambda n: input(), "crash"), (lambda n: exit(), "no-result"), (lambda: 0, "signature")],
+)
+def test_input_exit_and_a_wrong_signature(function, mistake):
+    assert cl.check(function, "n-queens").mistake == mistake
 
 
 def test_random_cases_defeat_a_table():

@@ -15,10 +15,12 @@ from tests.brute import ROOT
 
 LAYERS = [
     "core",
+    "reading",
     "taught",
     "fast",
     "solve",
     "recording",
+    "scripts",
     "puzzles",
     "tracing",
     "checking",
@@ -26,6 +28,7 @@ LAYERS = [
     "plot",
     "widgets",
     "explore",
+    "magics",
     "cli",
     "__main__",
 ]

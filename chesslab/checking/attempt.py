@@ -1,5 +1,6 @@
 """One guarded call of the learner's function."""
 
+import dis
 import random
 import traceback
 from collections import Counter
@@ -11,11 +12,23 @@ from typing import Any
 
 from chesslab.checking.finding import Finding
 from chesslab.checking.forms import plain
+from chesslab.checking.printed import judge_printed, quoted
 from chesslab.checking.task import Case, Task
 from chesslab.core import process
 from chesslab.core.errors import brief
-from chesslab.recording.functions import is_learners, namespace_of
-from chesslab.recording.guard import TOO_DEEP, describe_error, is_inert, run_guarded
+from chesslab.core.lazy import lazy
+from chesslab.reading.printout import Printout
+from chesslab.recording.functions import TOP_LEVEL, is_learners, namespace_of
+from chesslab.recording.guard import (
+    MAX_READ,
+    TOO_DEEP,
+    Outcome,
+    describe_error,
+    is_inert,
+    run_guarded,
+)
+from chesslab.scripts.keyboard import Unanswered
+from chesslab.scripts.script import Script
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
 
@@ -29,6 +42,11 @@ class Entry:
     own_work: bool = False
     habits: Counter[Any] = field(default_factory=Counter)
     has_answered: bool = False  # with something other than None
+    reads_print: bool = False  # Is the answer what it prints?
+
+    @property
+    def is_fresh_each_time(self) -> bool:
+        return isinstance(self.function, Script)
 
 
 class Attempt:
@@ -46,6 +64,9 @@ class Attempt:
         # Everything but the judge gets an answer that is safe to compare and to print.
         answers: tuple[Any, Any] = self.outcome.result or (None, None)
         self._as_given, self.answer = answers
+        is_program = entry.is_fresh_each_time and entry.reads_print
+        if is_program and self.task._takes_start and not self.outcome.console.took_start:
+            self.case = case[:1]  # It chose a start of its own.
         self.finding = self._judge()
 
     def _doing(self) -> str:
@@ -82,17 +103,20 @@ class Attempt:
         return on_call
 
     def _judge(self) -> Finding | None:
-        error, limit = self.outcome.error, self.outcome.limit
         if self.borrowed:
             return Finding("borrowed", "It calls the kit's own solver.")
-        if limit == TOO_DEEP:
-            hint = "Is there a base case, and does each call come closer to it?"
-            return Finding("endless", limit, hint=hint)
-        if limit:
-            return Finding("endless", f"{limit} It may never end, or it may be right but too slow.")
-        if error:
-            return Finding("crash", self._describe(error))
-        judge = self.task._judge_of(self.case, self.entry.habits)
+        if ending := judge_ending(self.outcome, self.namespace):
+            return ending
+        habits = Counter() if self.entry.reads_print else self.entry.habits
+        judge, text = self.task._judge_of(self.case, habits), self.outcome.console.output
+        # A function that was picked out of a program may give its answer in either way.
+        is_bare = self.result is None or isinstance(self.result, bool)
+        has_printed = self.entry.is_fresh_each_time and is_bare and self.printout.tables
+        if self.entry.reads_print or has_printed:
+            if len(text) >= MAX_READ:
+                return Finding("unreadable", f"It prints more than {MAX_READ:,} characters.")
+            is_typed = self.entry.is_fresh_each_time and self.outcome.console.took_start
+            return judge_printed(text, self.task, self.case, judge, is_typed and len(self.case) > 2)
         if self.answer is self._as_given:
             return judge(self.answer)
         # An object of the learner's own class runs the learner's code when it is compared.
@@ -102,20 +126,91 @@ class Attempt:
             return Finding("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
         return judged.result  # type: ignore[no-any-return]
 
-    def _describe(self, error: BaseException) -> str:
-        """Name the learner's line, not ours."""
-        own = [
-            (frame, line)
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if is_learners(frame.f_code, frame.f_globals, self.namespace)
-        ]
-        if not own:
-            return f"The call fails with {describe_error(error)}."
-        place = traceback.StackSummary.extract(iter(own[-1:]))[0]
-        text = f": {place.line}" if place.line else ""
-        return (
-            f"It crashes with {describe_error(error)}, in {place.name} on line {place.lineno}{text}"
-        )
+    @lazy
+    def printout(self) -> Printout:
+        return Printout(self.outcome.console.output)
+
+    @property
+    def refuses(self) -> bool:
+        """It gives no answer on purpose: it exits, raises an error of its own, or says why."""
+        if not self.task._may_refuse(self.case) or self._has_doubtful_start:
+            return False
+        if self.outcome.error:
+            return _is_raised_on_purpose(self.outcome.error, self.namespace)
+        printout, ending = self.printout, self.outcome.exit
+        is_silent = self.answer is None and not (printout.boards or printout.says_none)
+        return is_silent and (printout.refuses or bool(ending and ending.code))
+
+    @property
+    def _has_doubtful_start(self) -> bool:
+        """If a program counts from 1, the only square of 1 x 1 is not the one that we typed."""
+        return self.outcome.console.took_start and self.case == (1, 0, 0)
+
+    @property
+    def is_unfair(self) -> bool:
+        """It fails on a small board, in a way that says nothing against its author."""
+        if not (self.finding and self.task._is_small(self.case)):
+            return False
+        if self.task._is_written_for_larger(self.outcome.error):
+            return True
+        if not self.entry.reads_print:
+            return False
+        program, mistake = self.function, self.finding.mistake
+        # On one square, a board looks like a count.
+        is_doubtful = self.case[0] == 1 and mistake == "unreadable" or self._has_doubtful_start
+        is_resized = isinstance(program, Script) and not program.outline.asks
+        return is_doubtful or is_resized and mistake == "crash"
+
+    @property
+    def prints_instead(self) -> bool:
+        """It shows boards, and returns nothing or just True or False."""
+        is_bare = self.answer is None or isinstance(self.answer, bool)
+        is_about_answer = self.finding and self.finding.mistake in ("no-result", "unreadable")
+        return is_bare and bool(is_about_answer and self.printout.tables)
+
+    def as_refusal_of_all(self) -> Finding:
+        if self.outcome.error and self.finding:
+            return self.finding
+        said = quoted(self.outcome.console.output)
+        hint = "A check gives it just the size, and for a tour the start. What else does it need?"
+        return Finding("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
+
+
+def judge_ending(outcome: Outcome, namespace: dict[str, Any]) -> Finding | None:
+    """For a call that did not come to its end. A crash names the learner's line, not ours."""
+    error, limit = outcome.error, outcome.limit
+    if limit == TOO_DEEP:
+        hint = "Is there a base case, and does each call come closer to it?"
+        return Finding("endless", limit, hint=hint)
+    if limit:
+        return Finding("endless", f"{limit} It may never end, or it may be right but too slow.")
+    if isinstance(error, Unanswered):
+        return Finding("signature", f"{error}.")
+    if error is None:
+        return None
+    if not (own := _own_frames(error, namespace)):
+        return Finding("crash", f"The call fails with {describe_error(error)}.")
+    place = traceback.StackSummary.extract(iter(own[-1:]))[0]
+    where = "" if place.name == TOP_LEVEL else f"in {place.name} "
+    text = f": {place.line}" if place.line else ""
+    sentence = f"It crashes with {describe_error(error)}, {where}on line {place.lineno}{text}"
+    return Finding("crash", sentence)
+
+
+def _own_frames(error: BaseException, namespace: dict[str, Any]) -> list[tuple[FrameType, int]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return [(f, line) for f, line in frames if is_learners(f.f_code, f.f_globals, namespace)]
+
+
+def _is_raised_on_purpose(error: BaseException | None, namespace: dict[str, Any]) -> bool:
+    last = error and error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not last or isinstance(error, NotImplementedError):
+        return False
+    frame = last.tb_frame
+    is_raise = dis.opname[frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    return is_raise and is_learners(frame.f_code, frame.f_globals, namespace)
 
 
 class _Foreign(str):

@@ -1,29 +1,40 @@
-"""Try a learner's function on a task, from the smallest case up."""
+"""Try a learner's function or program on a task, from the smallest case up."""
 
 import inspect
+import json
 import random
 import sys
-from collections.abc import Callable, Iterable
+import textwrap
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from chesslab.checking.attempt import Attempt, Entry
-from chesslab.checking.evidence import explain, is_unstarted
+from chesslab.checking.attempt import Entry
+from chesslab.checking.blanks import what_is_left
+from chesslab.checking.evidence import explain
 from chesslab.checking.finding import HINTS, Finding
+from chesslab.checking.one_call import case_of, judge_call
 from chesslab.checking.predictions import PREDICTIONS, check_prediction
+from chesslab.checking.programs import try_program
 from chesslab.checking.report import Report, not_started
-from chesslab.checking.standard import STANDARD_TASKS
+from chesslab.checking.shapes import line_that_fits, parameters, way_through_class
 from chesslab.checking.task import Case, Task
 from chesslab.checking.traced import TASKS, plan_case, watch_option
+from chesslab.checking.trial import Trial
 from chesslab.core.board import Board
-from chesslab.core.errors import InputError, brief, one_of, plural
-from chesslab.core.limits import TIME_LIMIT, as_seconds
+from chesslab.core.errors import InputError, brief, one_of
+from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import Piece
+from chesslab.scripts.entry import takes
+from chesslab.scripts.script import Script
+from chesslab.tracing.run import Run
 from chesslab.tracing.trace import require_function
 
 _RANDOM_CASES = 6  # of each kind
 _NOT_ABOUT_THE_ANSWER = ("no-result", "endless", "crash", "stale-state", "borrowed")
-_SLOW = 0.25  # seconds
+_LONGEST_CASE, _LONGEST_SENTENCE = 160, 500  # characters
+Names = dict[str, Any]  # the variables of whoever called `check`
 
 
 def check(
@@ -37,6 +48,7 @@ def check(
 ) -> Report:
     """Report the first case that the function gets wrong, with the name of the mistake.
 
+    It may also be a class, a program from `cl.script`, or one call from `cl.trace`.
     `vary` adds random cases from `seed`: "sizes", "blocked" or "pieces". `own_work` refuses a
     function that calls the kit's solvers. `time_limit` replaces the task's seconds for each case.
     """
@@ -45,45 +57,102 @@ def check(
         if name in PREDICTIONS:
             return check_prediction(function, PREDICTIONS[name])
         task = TASKS[name]
+    names = sys._getframe(1).f_globals
+    if isinstance(function, Run):
+        return _check_call(function, task, names)
+    if isinstance(function, str) and function.endswith(".py"):
+        raise InputError(f"To check a file, give cl.script({json.dumps(function)}).")
     require_function(function)
     cases = [*task.cases, *_random_cases(function, task, vary, seed)]
     if not cases:
         raise InputError(f"The task {task.name!r} has only random cases: choose some with vary=.")
-    name = _name_of(function, sys._getframe(1).f_globals)
-    entry, slowest, skipped = Entry(function, task, own_work), 0.0, 0
-    for case in cases:
-        if slowest > _SLOW and task._is_optional(case) and case in task.cases:
-            skipped += 1
-            continue
-        seconds = task._seconds(case, slowest) if time_limit is None else as_seconds(time_limit)
-        attempt = Attempt(entry, case, seconds)
-        if attempt.finding and is_unstarted(function, attempt):
-            return not_started(case)
-        if finding := _second_call(attempt, seconds) or attempt.finding and explain(attempt):
-            return _report(finding, function, task, name, case)
-        slowest = max(slowest, attempt.outcome.seconds)
-        entry.has_answered |= attempt.answer is not None
-    slow = f" It is slow, so the {plural(skipped, 'largest case')} went untried." if skipped else ""
-    return Report(f"It passes {plural(len(cases) - skipped, 'case')}.{slow}")
+    if isinstance(function, Script):
+        trial, remark = try_program(Entry(function, task, own_work), cases, time_limit)
+        return _verdict(trial, _name_of(function, names), remark)
+    return _check_function(Entry(function, task, own_work), cases, time_limit, names)
 
 
-def _second_call(first: Attempt, seconds: float) -> Finding | None:
-    """Make the same call again. Two different right answers are fine, as with random tours."""
-    if first.outcome.limit or first.borrowed or first.outcome.seconds > _SLOW:
-        return None
-    second = Attempt(first.entry, first.case, seconds)
-    if not (first.finding or second.finding) or second.used_chance:
-        return None if first.finding else second.finding
-    if first.finding and (
-        first.finding.mistake in ("unreadable", "crash") or first.answer == second.answer
-    ):
-        return None
-    then = (
-        "fails" if second.outcome.error or second.outcome.limit else f"gives {brief(second.answer)}"
+def _check_function(entry: Entry, cases: list[Case], limit: float | None, names: Names) -> Report:
+    function, task = entry.function, entry.task
+    name, count = _name_of(function, names), len(cases[0])
+    if task._takes_start and not _fits(function, count) and _fits(function, 1):
+        cases, count = [*dict.fromkeys(case[:1] for case in cases)], 1  # It chooses its own start.
+    if not _fits(function, count):
+        return _misfit(function, name, task, names)
+    if way := way_through_class(function, count):
+        entry.function, given = way.call, ", ".join(task._parameters[:count])
+        name = f"(lambda {given}: {way.code.format(given)})"
+    trial = Trial(entry).run(cases, limit)
+    failure = trial.failure
+    if failure and (left := what_is_left(function, failure.outcome.error)):
+        return not_started(failure.case, left)
+    if failure and failure.prints_instead:
+        failure.finding = _with_word_on_its_print(entry, cases, limit)
+        return _report(failure.finding, entry, name, failure.case)
+    return _verdict(trial, name)
+
+
+def _fits(function: Any, count: int) -> bool:
+    is_direct = takes(function, count) and parameters(function)[:1] != ["self"]
+    return is_direct or bool(way_through_class(function, count))
+
+
+def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None) -> Finding:
+    trial = Trial(replace(entry, reads_print=True)).run(cases, limit)
+    hint = "It prints, but a caller gets only what is returned."
+    word = f"What it prints is right.{trial.sizes}"
+    if trial.failure and (finding := trial.failure.finding):
+        state = "cannot be judged" if finding.mistake == "unreadable" else "is wrong too"
+        word = f"What it prints for {_in_brief(trial.failure.case)} {state}. {finding.sentence}"
+    return Finding("no-result", f"It does not return its answer. {word}", hint=hint)
+
+
+def _misfit(function: Any, name: str, task: Task, names: Names) -> Report:
+    sentence = (
+        f"The task calls a function as f({', '.join(task._parameters)}), "
+        f"but {name} takes ({', '.join(parameters(function))})."
     )
-    return Finding(
-        "stale-state", f"It gives {brief(first.answer)}, and the same call again {then}."
+    if isinstance(function, type):
+        sentence = (
+            f"{name} has no method that the task can call as f({', '.join(task._parameters)})."
+        )
+    code = json.dumps(task.name) if TASKS.get(task.name) is task else _name_of(task, names, "task")
+    return Report(
+        sentence,
+        "signature",
+        next(iter(task.cases), ()),
+        line_that_fits(function, name, task, code),
     )
+
+
+def _verdict(trial: Trial, name: str, remark: str = "") -> Report:
+    if not trial.failure and (trial.has_passed_a_real_case or not trial.refused):
+        return Report(trial.summary + remark)
+    if failure := trial.failure:
+        finding = explain(failure)
+    else:
+        failure = trial.refused[-1]
+        finding = failure.as_refusal_of_all()
+    is_plain = not (trial.entry.is_fresh_each_time or trial.refused or trial.set_aside)
+    sizes = "" if is_plain else trial.sizes
+    return _report(finding, trial.entry, name, failure.case, sizes + remark)
+
+
+def _check_call(run: Run, task: Task, names: Names) -> Report:
+    case = case_of(run, task)
+    finding, source = judge_call(run, task, case)
+    assert (call := run.setting.call)
+    about = f"n = {case[0]}" if task._parameters[:1] == ("n",) else _in_brief(case)
+    remark = f"It was judged {source and 'by '}{source}{source and ', '}for {about} only."
+    if not finding:
+        return Report(f"This one call is right. {remark}")
+    hint = next((each.sentence for each in run.trouble if each.kind == "forgotten-undo"), None)
+    hint = task.hints.get(finding.mistake) or hint or finding.hint or HINTS[finding.mistake]
+    name = _name_of(call.function, names)
+    told = [f"{name}", *map(repr, call.before.values())]
+    watch = f"cl.watch({_name_of(run, names, '') or ', '.join(told)})"
+    message = f"{name}({_in_brief((*call.before.values(),))}): {finding.sentence} {remark}"
+    return Report(message, finding.mistake, case, hint, watch, _scene=finding.scene, _run=run)
 
 
 def _random_cases(
@@ -98,38 +167,58 @@ def _random_cases(
         for _ in range(_RANDOM_CASES):
             case = task.vary[kind](rng)
             cases += [] if case in cases else [case if isinstance(case, tuple) else (case,)]
-        if kind == "blocked" and task.name in STANDARD_TASKS:
-            try:
-                inspect.signature(function).bind(*cases[-1])
-            except TypeError:
-                raise InputError(
-                    "For cases with blocked squares the function needs one more parameter, "
-                    "blocked=(), which gets a list of squares."
-                ) from None
+        is_short = isinstance(function, Script) or not takes(function, len(cases[-1]))
+        if kind == "blocked" and TASKS.get(task.name) is task and is_short:
+            raise InputError(
+                "For cases with blocked squares the function needs one more parameter, "
+                "blocked=(), which gets a list of squares."
+            )
     return cases
 
 
-def _report(finding: Finding, function: Any, task: Task, name: str, case: Case) -> Report:
-    arguments = [f"cl.{each!r}" if isinstance(each, Piece | Board) else repr(each) for each in case]
-    mistake = finding.mistake
+def _report(finding: Finding, entry: Entry, name: str, case: Case, remark: str = "") -> Report:
+    function, task, mistake = entry.function, entry.task, finding.mistake
     usual = None if mistake in _NOT_ABOUT_THE_ANSWER else task.hints.get("any")
     hint = task.hints.get(mistake) or finding.hint or usual or HINTS[mistake]
-    message = f"{name}({', '.join(arguments)}): {finding.sentence}"
+    call = f"{name}({_in_brief(case)})"
+    if isinstance(function, Script):
+        call = f"{function.name}, with {function.describe(case, _in_brief(case))}"
+    sentence = finding.sentence
+    if len(sentence) > _LONGEST_SENTENCE:
+        sentence = textwrap.shorten(sentence, _LONGEST_SENTENCE, placeholder=" …")
     puzzle, scene = task._puzzle_of(case), finding.scene
     told = watch_option(function, task) if puzzle else []
     told += [f"max_lines={task.max_lines}"] if mistake == "endless" and task.max_lines else []
-    watch = f"cl.watch({', '.join([name, *arguments, *told])})"
+    watch = f"cl.watch({', '.join([name, *map(_as_code, case), *told])})"
+    if name == "%%":
+        watch = f"%%watch {', '.join([*map(_as_code, case), *told])}"
     if not scene and puzzle and puzzle.shows_case:
         scene = puzzle.scene([], case.__getitem__)
     plan = partial(plan_case, function, task, case, TIME_LIMIT)
+    message = f"{call}: {sentence}" + f" ({remark.strip()})" * bool(remark)
     return Report(message, mistake, case, hint, watch, _scene=scene, _plan=plan)
 
 
-def _name_of(function: Callable[..., Any], namespace: dict[str, Any]) -> str:
+def _as_code(value: Any) -> str:
+    return f"cl.{value!r}" if isinstance(value, Piece | Board) else repr(value)
+
+
+def _in_brief(case: Case) -> str:
+    text = ", ".join(map(_as_code, case))
+    if len(text) > _LONGEST_CASE:
+        text = ", ".join(textwrap.shorten(brief(each), 60, placeholder=" …") for each in case)
+    return text
+
+
+def _name_of(thing: Any, names: Names, otherwise: str = "your_function") -> str:
     """What the caller would type to get this function."""
-    own = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your_function")
-    target = getattr(function, "__self__", function)
-    names = [name for name, value in namespace.items() if value is target and name[0] != "_"]
-    if inspect.ismethod(function):
-        return f"{names[0] if names else f'{type(target).__name__}()'}.{own}"
-    return own if own in names or not names else names[0]
+    own = getattr(thing, "__name__", "<lambda>").replace("<lambda>", otherwise)
+    target = getattr(thing, "__self__", thing)
+    found = [name for name, value in names.items() if value is target and name[0] != "_"]
+    if inspect.ismethod(thing):
+        return f"{found[0] if found else f'{type(target).__name__}()'}.{own}"
+    if isinstance(thing, Script) and not found:
+        return (
+            f"cl.script({json.dumps(str(thing.path), ensure_ascii=False)})" if thing.path else "%%"
+        )
+    return own if own in found or not found else found[0]

@@ -1,8 +1,5 @@
 """Look closer at a wrong answer: run the case again, and see what the search really did."""
 
-import ast
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,44 +8,29 @@ import numpy as np
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.finding import Finding
 from chesslab.checking.task import Case
-from chesslab.checking.traced import plan_case, record
-from chesslab.recording.functions import Function
+from chesslab.checking.traced import TASKS, plan_case, record
+from chesslab.core.errors import plural
+from chesslab.scripts.script import Script
 from chesslab.tracing.run import Run
 
-
-def is_unstarted(function: Callable[..., Any], attempt: Attempt) -> bool:
-    """It has a `...` left to fill in, has no body, or raises NotImplementedError."""
-    if isinstance(attempt.outcome.error, NotImplementedError):
-        return True
-    if not hasattr(function, "__code__"):
-        return False
-    with suppress(SyntaxError, IndexError):
-        body = ast.parse("\n".join(Function(function.__code__).source[1])).body[0]
-        statements = getattr(body, "body", [body])
-        if all(
-            isinstance(s, ast.Pass)
-            or isinstance(getattr(s, "value", s), ast.Constant)
-            and isinstance(s, ast.Expr)
-            for s in statements
-        ):
-            return True
-        parents = (
-            node for node in ast.walk(body) if not isinstance(node, ast.Tuple | ast.Subscript)
-        )
-        children = (child for node in parents for child in ast.iter_child_nodes(node))
-        return any(isinstance(child, ast.Constant) and child.value is ... for child in children)
-    return False
+_NEEDS_NO_RECORDING = ("endless", "unreadable", "borrowed", "signature", "stale-state")
 
 
 def explain(attempt: Attempt) -> Finding:
     """A cause is named only if the recording shows it."""
     finding, has_answered = attempt.finding, attempt.entry.has_answered
     assert finding
-    if finding.mistake in ("endless", "unreadable", "borrowed"):
+    is_unread = attempt.entry.reads_print and finding.mistake in ("unreadable", "no-result")
+    if finding.mistake in _NEEDS_NO_RECORDING and not is_unread:
         return finding
     run = record(*plan_case(attempt.function, attempt.task, attempt.case, min(attempt.seconds, 8)))
     search, trouble = run.search, {each.kind: each for each in run.trouble}
     undo = trouble.get("forgotten-undo")
+    if is_unread:
+        finding = replace(finding, sentence=f"{finding.sentence} {_what_it_reaches(run)}")
+        if run.solutions != [] or run.stopped:
+            return finding
+        finding = replace(finding, mistake="missing", hint=None)
     if finding.mistake == "crash":
         return replace(
             finding, scene=search.scene(search.end), hint=undo.sentence if undo else None
@@ -69,9 +51,27 @@ def explain(attempt: Attempt) -> Finding:
             finding = replace(finding, mistake="missing")
     if undo:
         return replace(finding, hint=undo.sentence)
-    if finding.mistake == "missing" and _ends_at_first_solution(run):
-        return replace(finding, hint="The search ends at its first solution. Should it go on?")
+    if finding.mistake == "missing" and attempt.task._wants_all and _ends_at_first_solution(run):
+        finding = replace(finding, hint="The search ends at its first solution. Should it go on?")
+    if finding.found == 1 and _always_finds_one(attempt):
+        advice = 'If one solution is all that you want, check it with the task "any-queens".'
+        return replace(finding, hint=f"{finding.hint or 'It gives one solution only.'} {advice}")
     return _with_lookalike(attempt, finding) if finding.mistake == "wrong-number" else finding
+
+
+def _what_it_reaches(run: Run) -> str:
+    if run.solutions is None or run.stopped and not run.solutions:
+        return "Its search cannot be followed either."
+    count = plural(len(run.solutions), "solution") if run.solutions else "no solution"
+    return f"Its search itself reaches {'at least ' * bool(run.stopped)}{count}."
+
+
+def _always_finds_one(attempt: Attempt) -> bool:
+    if attempt.task is not TASKS["n-queens"]:
+        return False
+    is_fixed = isinstance(attempt.function, Script) and not attempt.function.outline.is_resizable
+    finding = (attempt if is_fixed else Attempt(attempt.entry, (5,), 1)).finding
+    return finding is not None and finding.found == 1
 
 
 def _ends_at_first_solution(run: Run) -> bool:
@@ -120,7 +120,7 @@ def _with_lookalike(attempt: Attempt, finding: Finding) -> Finding:
     """Small numbers match by chance, so a likeness must hold for the next cases too."""
     task, case = attempt.task, attempt.case
     cases: list[Case] = list(task.cases)
-    if case not in cases or not task._lookalikes():
+    if case not in cases or attempt.entry.reads_print or not task._lookalikes():
         return finding
     later = [other for other in cases[cases.index(case) + 1 :] if other[:-1] == case[:-1]]
     seen = {case: attempt.answer}

@@ -20,6 +20,7 @@ HINTS = {
     "crash": "Step to the end of the recording, and look at the values on that line.",
     "unreadable": "Return the answer itself, in one of these forms.",
     "wrong-answer": "Work this case out by hand, and compare.",
+    "signature": "Let the program take its size from sys.argv, input() or a line such as N = 8.",
     "borrowed": "Write the search yourself. Use the kit's solvers only to compare answers.",
 }
 
@@ -32,6 +33,7 @@ class Finding:
     sentence: str
     scene: Scene | None = None
     hint: str | None = None
+    found: int | None = None  # how many right answers there are, where others are missing
 
 
 def unreadable(answer: Any, forms: str) -> Finding:

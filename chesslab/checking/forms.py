@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from chesslab.core.board import Board, Square, as_square, is_pair
-from chesslab.core.diagrams import EMPTY
 from chesslab.core.errors import is_integer
 from chesslab.core.pieces import SYMBOLS
 from chesslab.core.results import Placement, Tour
+from chesslab.reading.tables import EMPTY
 
 Form = Callable[[Any, Board], list[Square]]
 
@@ -96,13 +96,14 @@ def _grid(is_piece: Callable[[Any], bool], answer: Any, board: Board) -> list[Sq
 
 
 def _is_filled(cell: Any) -> bool:
-    return cell.strip() not in EMPTY | {""} if isinstance(cell, str) else (cell or 0) > 0
+    return cell.strip() not in EMPTY if isinstance(cell, str) else (cell or 0) > 0
 
 
 def _is_letter(cell: Any) -> bool:
     return cell.strip().lower() in SYMBOLS
 
 
+_FROM_ONE = partial(_pairs, 1)
 # The likelier forms come first, since a tie between two readings of a wrong answer goes to them.
 PLACEMENT_FORMS: list[Form] = [
     partial(_pairs, 0),
@@ -110,7 +111,7 @@ PLACEMENT_FORMS: list[Form] = [
     partial(_grid, _is_filled),
     partial(_grid, _is_letter),
     partial(_columns, 1),
-    partial(_pairs, 1),
+    _FROM_ONE,
     _rows,
     _square_numbers,
 ]
@@ -130,6 +131,7 @@ def tour_readings(answer: Any, board: Board) -> Iterator[list[tuple[int, Square]
         grid = {square: int(n) for square, n in grid.items() if n not in (".", "-", "", " ")}
         for first in (1, 0) if list(grid.values()).count(0) == 1 else (1,):
             yield sorted((n + 1 - first, square) for square, n in grid.items() if n >= first)
-    for form in (partial(_pairs, 0), partial(_pairs, 1), _square_numbers):
+    for form in (partial(_pairs, 0), _FROM_ONE, _square_numbers):
         for path in read_each(form, [answer], board) or []:
-            yield list(enumerate(path, 1))
+            if form is not _FROM_ONE or all(min(square) >= 0 for square in path):
+                yield list(enumerate(path, 1))

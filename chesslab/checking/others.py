@@ -1,5 +1,6 @@
 """The tasks that are not chess: orders, subsets, sudoku, mazes and maps."""
 
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
@@ -112,6 +113,25 @@ def _judge_sudoku(answer: Any, grid: list[list[int]]) -> Finding | None:
 
 
 class _SudokuTask(Task):
+    def _side(self, case: Case) -> int:
+        return len(case[0])
+
+    def _is_small(self, case: Case) -> bool:
+        return len(case[0]) < 9
+
+    def _may_refuse(self, case: Case) -> bool:
+        return self._is_small(case)
+
+    def _is_written_for_larger(self, error: BaseException | None) -> bool:
+        """Most solvers have the 9 and the 3 typed in, and so run off a 4 x 4 grid."""
+        frames = traceback.walk_tb(error.__traceback__) if isinstance(error, IndexError) else ()
+        found = [
+            (*f.f_code.co_consts, *f.f_globals.values())
+            for f, _ in frames
+            if "chesslab." not in f.f_globals["__name__"]
+        ]
+        return any(type(value) is int and value in (3, 9) for each in found for value in each)
+
     def _answer(self, result: Any, arguments: Case) -> Any:
         """The grid may be returned, or left in place by a function that gives True or nothing."""
         result = next(result, False) if isinstance(result, Iterator) else plain(result)
@@ -172,6 +192,8 @@ _SUDOKUS = [
     "0230 1000 0000 0004",  # It has no solution.
     "0000 0000 0000 0000",
     "107000000 204070000 569008100 312007005 050091073 098325014 603080901 000002040 941030780",
+    "020000709 400080020 009020406 000507000 067000230 000204000 305070900 070040005 902000010",
+    "137000000 204070000 569008100 312007005 050091073 098325014 603080901 000002040 941030780",
 ]
 _MAZES = [
     ".",

@@ -12,6 +12,7 @@ from chesslab.core.errors import plural
 from chesslab.core.pieces import Piece, attacking_pair, attacks
 from chesslab.core.scene import Scene
 from chesslab.solve.placements import Placements
+from chesslab.solve.placing import find_placement
 
 FORMS = (
     "a list of placements. A placement is a list of (row, col) pairs, a list or dict with one "
@@ -28,13 +29,7 @@ def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) ->
             return None
         scene = Scene(board, expected.piece, missing=min(right))
         return absent(answer, f"there {_there_are(len(right), 'placement')}", scene)
-    readings = {
-        (is_alone, form): [tuple(sorted(squares)) for squares in found]
-        for is_alone in (False, True)  # One placement on its own counts as a list of one.
-        for form in PLACEMENT_FORMS
-        if (found := read_each(form, [answer] if is_alone else answer, board)) is not None
-    }
-    if not readings:
+    if not (readings := _readings(answer, board)):
         return unreadable(answer, FORMS)
     if fitting := [way for way, found in readings.items() if sorted(found) == sorted(right)]:
         habits.update(fitting)
@@ -48,10 +43,48 @@ def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) ->
     return _diagnose(readings[max(readings, key=plausibility)], right, expected)
 
 
-def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -> Finding:
-    board, piece, k = expected.board, expected.piece, expected.k
-    hint: str | None
-    for squares in (each for each in found if each not in right):
+def judge_any_placement(answer: Any, question: Placements, habits: Counter[Any]) -> Finding | None:
+    """One is enough. If it gives several, each must be right."""
+    board, piece = question.board, question.piece
+    if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
+        answer = answer[0] and answer[1]  # (found, board)
+    if is_none(answer):
+        if (example := find_placement(piece, board, question.k)) is None:
+            return None
+        return absent(answer, "there is a solution", Scene(board, piece, missing=example.squares))
+    if not (readings := _readings(answer, board)):
+        return unreadable(answer, FORMS.replace("a list of placements. A", "a placement. A"))
+    faults = {way: _first_fault(found, question) for way, found in readings.items()}
+    if fitting := [way for way in readings if not faults[way]]:
+        habits.update(fitting)
+        return None
+
+    def plausibility(way: Any) -> tuple[int, bool, bool]:
+        squares = readings[way][0]
+        return habits[way], all(map(board.__contains__, squares)), len(squares) == question.k
+
+    way = max(readings, key=plausibility)
+    if len(readings[way][0]) < question.k and not find_placement(piece, board, question.k):
+        sentence = (
+            f"It gives an unfinished board, but {board} has no solution: there is none to find."
+        )
+        hint = "Where the search fails, give None, or say that there is no solution."
+        return Finding("incomplete", sentence, Scene(board, piece, readings[way][0]), hint)
+    return faults[way]
+
+
+def _readings(answer: Any, board: Board) -> dict[Any, list[Squares]]:
+    return {
+        (is_alone, form): [tuple(sorted(squares)) for squares in found]
+        for is_alone in (False, True)  # One placement on its own counts as a list of one.
+        for form in PLACEMENT_FORMS
+        if (found := read_each(form, [answer] if is_alone else answer, board))
+    }
+
+
+def _first_fault(found: list[Squares], question: Placements) -> Finding | None:
+    board, piece, k = question.board, question.piece, question.k
+    for squares in found:
         scene = Scene(board, piece, squares)
         if off := [square for square in squares if square not in board]:
             where = "a blocked square" if off[0] in board.blocked else "off the board"
@@ -68,7 +101,16 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
             return Finding(
                 "attacking", sentence, replace(scene, clashes=[pair]), _why(pair, piece, found)
             )
-        return Finding("incomplete", "One answer leaves out a fixed piece.", scene)
+        if not {*question._question.fixed} <= {*squares}:
+            return Finding("incomplete", "One answer leaves out a fixed piece.", scene)
+    return None
+
+
+def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -> Finding:
+    board, piece, k = expected.board, expected.piece, expected.k
+    hint: str | None
+    if not right.issuperset(found) and (fault := _first_fault(found, expected)):
+        return fault
     squares, times = Counter(found).most_common(1)[0]
     if times > 1:
         sentence = (
@@ -88,7 +130,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
     hint = None
     if all(_shares_a_row(each) for each in lost) and not any(map(_shares_a_row, found)):
         hint = f"All that are missing have two {piece}s in one row. Does your search allow that?"
-    return Finding("missing", sentence, Scene(board, piece, missing=lost[0]), hint)
+    return Finding("missing", sentence, Scene(board, piece, missing=lost[0]), hint, len(found))
 
 
 def _why(pair: tuple[Square, Square], piece: Piece, found: list[Squares]) -> str | None:

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from chesslab.checking.blanks import NOT_STARTED
 from chesslab.checking.task import Case
 from chesslab.checking.traced import record
 from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.core.showable import Showable
 from chesslab.tracing.run import Plan, Run
+
+_LONGEST_LINE = 400  # characters that one would still copy
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,11 +26,12 @@ class Report(Showable):
     started: bool = True
     _scene: Scene | None = field(default=None, compare=False)
     _plan: Callable[[], Plan] | None = field(default=None, compare=False)
+    _run: Run | None = field(default=None, compare=False)  # if it is that which was judged
 
     @lazy
     def run(self) -> Run | None:
         """The failing case, recorded with all that the check knew. None if nothing failed."""
-        return record(*self._plan()) if self._plan else None
+        return record(*self._plan()) if self._plan else self._run
 
     @property
     def ok(self) -> bool:
@@ -45,9 +49,14 @@ class Report(Showable):
         lines = [
             self._headline,
             self.hint and f"Hint: {self.hint}",
-            self.watch and f"Watch it: {self.watch}",
+            self.watch and f"Watch it: {self._watch_line}",
         ]
         return "\n".join(filter(None, lines))
+
+    @property
+    def _watch_line(self) -> str:
+        is_long = len(self.watch or "") > _LONGEST_LINE
+        return "cl.watch(report), after report = cl.check(...)" if is_long else self.watch or ""
 
     @property
     def _headline(self) -> str:
@@ -56,6 +65,6 @@ class Report(Showable):
         return f"Right. {self.message}" if self.ok else f"Not yet ({self.mistake}). {self.message}"
 
 
-def not_started(case: Case) -> Report:
+def not_started(case: Case, what_is_left: str = NOT_STARTED) -> Report:
     hint = "Write your answer, then check again."
-    return Report("Not started yet.", "no-result", case, hint, started=False)
+    return Report(what_is_left, "no-result", case, hint, started=False)

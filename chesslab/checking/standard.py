@@ -1,7 +1,9 @@
-"""The six standard tasks. A case with blocked squares has them as one more argument."""
+"""The standard tasks. A case with blocked squares has them as one more argument."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, product
 from math import factorial, isqrt
 from random import Random
@@ -9,13 +11,15 @@ from typing import Any
 
 from chesslab.checking.finding import Finding
 from chesslab.checking.forms import plain
-from chesslab.checking.placements import judge_attacks
+from chesslab.checking.placements import judge_any_placement, judge_attacks
 from chesslab.checking.task import Case, Task
-from chesslab.core.board import Board, Square, is_pair
+from chesslab.checking.tours import judge_tour_from
+from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
 from chesslab.core.pieces import QUEEN, STANDARD, Piece, PieceLike, as_piece
 from chesslab.puzzles.attacked import Attacked
 from chesslab.puzzles.placing import Placing
 from chesslab.recording.guard import drained
+from chesslab.solve.placements import Placements
 from chesslab.solve.placing import count_placements, max_pieces, placements
 from chesslab.solve.tours import knights_tour
 
@@ -28,13 +32,27 @@ class _Sized(Task):
     """A task whose cases grow with the side of the board, and so may take longer."""
 
     optional_from: int = 99
+    small_below: int = 0  # A program may refuse the boards with a side below this.
+    largest: int = 0  # the side of the largest board that can be judged
     lookalikes: Mapping[str, Callable[..., int]] = field(default_factory=dict)
 
+    def _side(self, case: Case) -> int:
+        return next(max(each) if is_pair(each) else each for each in case if _is_size(each))  # type: ignore[no-any-return]
+
+    def _is_small(self, case: Case) -> bool:
+        return self._side(case) < self.small_below and isinstance(case[0], int)
+
+    def _may_refuse(self, case: Case) -> bool:
+        return self.small_below > 0
+
+    def _can_judge(self, case: Case) -> bool:
+        return self._side(case) <= self.largest and (self._takes_start or isinstance(case[0], int))
+
     def _seconds(self, case: Case, slowest_so_far: float) -> float:
-        return max(self.time_limit if _side(case) > 3 else 2.0, min(40 * slowest_so_far, 30))
+        return max(self.time_limit if self._side(case) > 3 else 2.0, min(40 * slowest_so_far, 30))
 
     def _is_optional(self, case: Case) -> bool:
-        return _side(case) >= self.optional_from
+        return self._side(case) >= self.optional_from
 
     def _lookalikes(self) -> Mapping[str, Callable[..., int]]:
         return self.lookalikes
@@ -44,7 +62,22 @@ class _Attacks(_Sized):
     _also_forbidden = ("chesslab.core.pieces",)
 
 
+class _AnyQueens(_Sized):
+    _wants_all = False
+
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+        question = self._expected(case)
+        return lambda answer: judge_any_placement(answer, question, habits)
+
+
 class _OneTour(_Sized):
+    _takes_start, _wants_all = True, False
+
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+        if len(case) == 1:
+            return partial(judge_tour_from, None, Board(case[0]))
+        return super()._judge_of(case, habits)
+
     def _answer(self, result: Any, arguments: Case) -> Any:
         """A generator may yield the squares of one tour, or tour after tour."""
         if not isinstance(result, Iterator):
@@ -53,6 +86,10 @@ class _OneTour(_Sized):
             is_part = is_pair(first) or all(isinstance(each, int) for each in plain([*first]))
             return drained(chain([first], result) if is_part else first)
         return None
+
+
+def _all_queens(n: int, holes: Holes = ()) -> Placements:
+    return placements(QUEEN, Board(n, blocked=holes))
 
 
 def _n_queens(n: int, holes: Holes = ()) -> Placing:
@@ -68,8 +105,8 @@ def _attacked(piece: PieceLike, n: int, row: int, col: int, holes: Holes = ()) -
     return Attacked(as_piece(piece), Board(n, blocked=holes), (row, col))
 
 
-def _side(case: Case) -> int:
-    return next(each for each in case if isinstance(each, int))
+def _is_size(value: Any) -> bool:
+    return isinstance(value, int) or is_pair(value)
 
 
 def _holes(rng: Random, n: int, count: int, spare: Holes = ()) -> list[Square]:
@@ -157,10 +194,22 @@ _TASKS = [
     _Sized(
         "n-queens",
         range(1, 9),
-        reference=lambda n, holes=(): placements("queen", Board(n, blocked=holes)),
+        reference=_all_queens,
         vary=_OTHER_QUEENS,
         time_limit=6,
         optional_from=6,
+        small_below=4,
+        largest=10,
+    ),
+    _AnyQueens(
+        "any-queens",
+        range(1, 9),
+        reference=_all_queens,
+        vary=_OTHER_QUEENS,
+        time_limit=6,
+        optional_from=7,
+        small_below=4,
+        largest=MAX_SIDE,
     ),
     _Sized(
         "count-queens",
@@ -169,6 +218,8 @@ _TASKS = [
         vary=_OTHER_QUEENS,
         time_limit=6,
         optional_from=6,
+        small_below=4,
+        largest=12,
         lookalikes=_QUEEN_COUNTS,
         puzzle=_n_queens,
     ),
@@ -210,12 +261,16 @@ _TASKS = [
         "tour",
         [(n, *square) for n in (1, 2, 3) for square in Board(n).squares]
         + [(4, 0, 0), (4, 0, 1), (4, 1, 1), (5, 0, 0), (5, 2, 2), (5, 0, 4)],
-        reference=lambda n, row, col, holes=(): knights_tour(Board(n, blocked=holes), (row, col)),
+        reference=lambda n, row=0, col=0, holes=(): knights_tour(
+            Board(n, blocked=holes), (row, col)
+        ),
         vary={
             "sizes": lambda rng: (5, *rng.choice([(4, 0), (4, 4), (0, 2), (2, 0), (2, 4), (4, 2)])),
             "blocked": _tour_with_holes,
         },
         time_limit=20,
+        small_below=5,
+        largest=MAX_SIDE,
     ),
 ]
 STANDARD_TASKS: dict[str, Task] = {task.name: task for task in _TASKS}

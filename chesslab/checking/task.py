@@ -50,6 +50,8 @@ class Task:
     max_lines: int | None = None  # lines of the learner's code that one case may run
     puzzle: Callable[..., Puzzle] | None = None
     _also_forbidden: ClassVar[tuple[str, ...]] = ()  # modules that would do the work for one
+    _wants_all: ClassVar[bool] = True  # Or is one solution enough?
+    _takes_start: ClassVar[bool] = False  # Is a case a size and a start, which one may do without?
 
     def __post_init__(self) -> None:
         if not isinstance(self.cases, Iterable):
@@ -112,7 +114,39 @@ class Task:
         if self.reference:
             return self.reference(*deepcopy(case))
         pairs = zip(self.cases, self.answers or (), strict=True)
-        return next(answer for each, answer in pairs if each is case)
+        for each, answer in pairs:
+            if each is case:
+                return answer
+        raise InputError(f"The task {self.name!r} has no answer for the case {brief(case)}.")
+
+    @property
+    def _parameters(self) -> tuple[str, ...]:
+        """Names for the arguments of a case, as the task's own functions call them."""
+        count = len(next(iter(self.cases), "x"))
+        for function, first in ((self.reference, 0), (self.valid, 1)):
+            code = getattr(function, "__code__", None)
+            if code and code.co_argcount >= first + count:
+                return tuple(code.co_varnames[first : first + count])
+        return tuple("abcdefghij"[:count]) if count != 1 else ("n",)
+
+    def _side(self, case: Case) -> int | None:
+        """The size of the case, for the report."""
+        return None
+
+    def _is_small(self, case: Case) -> bool:
+        """Is it so small that a right program need not be written for it?"""
+        return False
+
+    def _may_refuse(self, case: Case) -> bool:
+        return False
+
+    def _is_written_for_larger(self, error: BaseException | None) -> bool:
+        """Does this crash on a small case only show that the size is built in?"""
+        return False
+
+    def _can_judge(self, case: Case) -> bool:
+        """For a size that a program has chosen."""
+        return case in self.cases
 
     def _seconds(self, case: Case, slowest_so_far: float) -> float:
         return self.time_limit

@@ -5,11 +5,12 @@ from typing import Any
 
 from chesslab.checking.finding import Finding, absent, unreadable
 from chesslab.checking.forms import is_none, tour_readings
-from chesslab.core.board import Square
-from chesslab.core.diagrams import describe_jump, fault, illegal_jump
+from chesslab.core.board import Board, Square
+from chesslab.core.faults import describe_jump, fault, illegal_jump
 from chesslab.core.pieces import KNIGHT
 from chesslab.core.results import Tour
 from chesslab.core.scene import Scene
+from chesslab.solve.tours import knights_tour
 
 FORMS = (
     "a tour: a list of (row, col) pairs, or a grid of move numbers from 1 (or from 0, with -1 "
@@ -17,12 +18,21 @@ FORMS = (
 )
 
 
+def judge_tour_from(starts: list[Square] | None, board: Board, answer: Any) -> Finding | None:
+    """For a program that may begin on any of several squares, or on any at all."""
+    firsts = [moves[0][1] for moves in tour_readings(answer, board) if moves]
+    allowed = [each for each in starts or [*firsts, (0, 0)] if each in board] or [(0, 0)]
+    chosen = [each for each in allowed if each in firsts] or allowed[:1]
+    findings = [judge_tour(answer, knights_tour(board, start)) for start in chosen]
+    return findings[0] if all(findings) else None
+
+
 def judge_tour(answer: Any, expected: Tour) -> Finding | None:
     if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
         answer = answer[0] and answer[1]  # (found, tour)
     if is_none(answer):
         scene = Scene(expected.board, KNIGHT, path=expected.path)
-        return absent(answer, "there is a tour from that square", scene) if expected else None
+        return absent(answer, f"there is a tour from {expected.start}", scene) if expected else None
     readings = list(tour_readings(answer, expected.board))
     if not readings and isinstance(answer, list):  # perhaps a list of tours
         readings = list(tour_readings(answer[0], expected.board))
@@ -30,12 +40,23 @@ def judge_tour(answer: Any, expected: Tour) -> Finding | None:
         return unreadable(answer, FORMS)
     readings.sort(key=lambda moves: moves[:1] != [(1, expected.start)])
     findings = [_diagnose(moves, expected) for moves in readings]
+    size, first = len(expected.board.squares), findings[0]
+    if not expected and first and first.mistake == "incomplete" and len(readings[0]) < size:
+        sentence = (
+            f"It gives a path over {len(readings[0])} of the {size} squares, but "
+            f"{expected.board} has no tour from {expected.start}: there is none to find."
+        )
+        hint = "Where the search fails, give None, or say that there is no tour."
+        return replace(first, sentence=sentence, hint=hint)
     return findings[0] if all(findings) else None
 
 
 def _diagnose(moves: list[tuple[int, Square]], expected: Tour) -> Finding | None:
     board, path = expected.board, tuple(square for _, square in moves)
     scene = Scene(board, KNIGHT, path=path, numbers={square: number for number, square in moves})
+    if off := [square for square in path if square not in board]:
+        where = "a blocked square" if off[0] in board.blocked else "which is off the board"
+        return Finding("illegal-move", f"The knight lands on {off[0]}, {where}.", scene)
     if not path or path[0] != expected.start:
         begins = f"begins at {path[0]}, not" if path else "is empty, but should begin"
         return Finding("incomplete", f"The tour {begins} at {expected.start}.", scene)
@@ -43,9 +64,6 @@ def _diagnose(moves: list[tuple[int, Square]], expected: Tour) -> Finding | None
         if number != due:
             sentence = f"The move numbers skip or repeat one, at the square {square}."
             return Finding("incomplete", sentence, scene)
-    if off := [square for square in path if square not in board]:
-        where = "a blocked square" if off[0] in board.blocked else "which is off the board"
-        return Finding("illegal-move", f"The knight lands on {off[0]}, {where}.", scene)
     if jump := illegal_jump(path):
         (row, col), there = jump
         wraps = any(

@@ -21,6 +21,7 @@ from chesslab.core.pieces import PieceLike
 from chesslab.recording.functions import namespace_of
 from chesslab.recording.guard import run_guarded
 from chesslab.recording.recorder import MAX_LINES, Recording
+from chesslab.scripts.script import Script
 from chesslab.tracing.run import Plan, Run
 from chesslab.tracing.trace import plan
 
@@ -69,7 +70,9 @@ def plan_call(function: Any, args: Case, kwargs: dict[str, Any]) -> Plan:
 
 def plan_case(function: Any, task: Task, case: Case, seconds: float) -> Plan:
     args = deepcopy(case)
-    as_it_is = partial(function)  # Never the taught search in its place.
+    as_it_is = (
+        function if isinstance(function, Script) else partial(function)
+    )  # not the taught search
     # A recording also counts the beginning and the end of each call, so it needs more room.
     lines = min(MAX_LINES, 3 * (task.max_lines or MAX_LINES))
     told = _told_by(task, function, args, {}, case)
@@ -93,7 +96,9 @@ def _told_by(
         ) from None
 
     def is_right(result: Any) -> bool | None:
-        def judged() -> bool:
+        def judged() -> bool | None:
+            if isinstance(function, Script) and not function.function_for(args):
+                return None  # Its answer is what it prints.
             return not task._judge_of(case, Counter())(plain(task._answer(result, args)))
 
         return run_guarded(judged, 2, namespace_of(function)).result  # type: ignore[no-any-return]

@@ -13,12 +13,13 @@ from chesslab.cli import output
 from chesslab.cli.dialogue import converse
 from chesslab.cli.lab import copy_lessons, open_lab
 from chesslab.cli.output import Exit, board_json, remark
-from chesslab.cli.verify import decode, verdict
+from chesslab.cli.verify import verdict
 from chesslab.core.board import Board
 from chesslab.core.errors import GaveUp, InputError, one_of, whole_number
 from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import as_piece
 from chesslab.core.results import STYLES
+from chesslab.reading.lines import decode
 from chesslab.solve.placing import find_placement, max_pieces, placements
 from chesslab.solve.tours import knights_tour, read_course
 
@@ -37,6 +38,8 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             code = Exit.FOUND
         except (InputError, OSError) as error:
+            if ctx.meta.get("json") and ctx.invoked_subcommand == "check":
+                click.echo(json.dumps({"status": "bad-input", "ok": False, "message": str(error)}))
             remark(f"Error: {error}")
             code = Exit.BAD_INPUT
         except GaveUp as error:
@@ -232,6 +235,27 @@ def verify(file: BinaryIO, piece: str | None, as_json: bool, save: Path | None) 
     if thing is not None:
         output.save(thing, save)
     return Exit.FOUND if is_valid else Exit.NONE
+
+
+@main.command()
+@click.argument("file")
+@click.argument("task")
+@_json
+@click.option("--time-limit", type=float, metavar="SECONDS", help="For each case.")
+@click.option(
+    "--save",
+    metavar="FILE",
+    callback=lambda _, __, name: output.picture_path(name, (".html", ".gif")),
+    help="Write the steps of the failing case to an HTML player or a GIF.",
+)
+def check(file: str, task: str, as_json: bool, time_limit: float | None, save: Path | None) -> Exit:
+    """Is the Python program in FILE right for the TASK, such as n-queens, any-queens or tour?
+
+    It runs the program, with your rights. Exit codes: 0 right, 1 wrong, 2 bad input.
+    """
+    from chesslab.cli.checking import check_file  # A plain answer must not wait for the recorder.
+
+    return check_file(file, task, as_json, time_limit, save)
 
 
 @main.command(context_settings=_ANY_WORDS)

@@ -76,13 +76,16 @@ def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: i
     return count
 
 
-def picture_path(name: str | None) -> Path | None:
+def picture_path(
+    name: str | None, kinds: tuple[str, ...] = (".png", ".svg", ".pdf")
+) -> Path | None:
     """Checked before the search, so that no answer is lost to a slip in the name."""
     if name is None:
         return None
     path = Path(name)
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"--save takes a file that ends in .png, .svg or .pdf, not {name!r}.")
+    if path.suffix.lower() not in kinds:
+        endings = f"{', '.join(kinds[:-1])} or {kinds[-1]}"
+        raise InputError(f"--save takes a file that ends in {endings}, not {name!r}.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {str(path.parent)!r} to save in.")
     return path

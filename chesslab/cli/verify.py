@@ -1,45 +1,28 @@
 """Say whether a file holds a valid placement or tour."""
 
-import codecs
-import re
-
-from chesslab.core.board import Board
-from chesslab.core.diagrams import LISTING_FOOTER, InvalidTour, fault, read
 from chesslab.core.errors import plural
+from chesslab.core.faults import fault
 from chesslab.core.results import Placement, Tour
-
-Thing = Board | Placement | Tour
-
-
-def decode(content: bytes) -> str:
-    """Windows saves text as UTF-16 or in its own code page, too."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+from chesslab.reading.boards import InvalidTour, Thing, read_all
 
 
 def verdict(text: str, piece: str | None) -> tuple[bool, str, Thing | None]:
     """Is it valid, in a sentence, and what to draw. A whole listing is verified board by board."""
-    text = "\n".join(text.splitlines())
-    is_listing = re.search(LISTING_FOOTER, text)
-    diagrams = (
-        re.split(r"\n\s*\n", re.sub(LISTING_FOOTER, "", text).strip()) if is_listing else [text]
-    )
-    for number, diagram in enumerate(diagrams, 1):
-        where = f" in diagram {number}" if len(diagrams) > 1 else ""
-        try:
-            thing = read(diagram, piece)
-        except InvalidTour as error:
-            return False, f"Not valid{where}. {error}", None
-        if problem := fault(thing):
-            is_unnamed = isinstance(thing, Placement) and not piece and re.search("[*1]", diagram)
-            advice = " If they are not queens, say so with --piece." if is_unnamed else ""
-            return False, f"Not valid{where}. {problem}{advice}", thing
-    times = f"{len(diagrams):,} diagrams, the last " if len(diagrams) > 1 else ""
+    count = 0
+    try:
+        for count, thing in enumerate(read_all(text, piece), 1):
+            if problem := fault(thing):
+                is_assumed = "queens" in problem and not (piece or {*"qQ♕♛"} & {*text})
+                advice = " If they are not queens, say so with --piece." * is_assumed
+                return False, f"Not valid{_where(count)}. {problem}{advice}", thing
+    except InvalidTour as error:
+        return False, f"Not valid{_where(count + 1)}. {error}", None
+    times = f"{count:,} diagrams, the last " if count > 1 else ""
     return True, f"Valid: {times}{_name(thing)}.", thing
+
+
+def _where(number: int) -> str:
+    return f" in diagram {number}" if number > 1 else ""
 
 
 def _name(thing: Thing) -> str:

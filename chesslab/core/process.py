@@ -20,7 +20,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache
-from types import FrameType
+from pathlib import Path
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from chesslab.core.errors import GaveUp
@@ -312,6 +313,7 @@ class Guest:
         self.result: Any = None
         self.error: BaseException | None = None
         self.reason: str | None = None  # why it has to end
+        self.tidying: list[Callable[[], None]] = []  # for its host to do afterwards
         self._is_calling = False
         self._aiming = threading.Lock()
 
@@ -325,6 +327,8 @@ class Guest:
             try:
                 with foreground(), _borrowed_limit(), _kept_apart(self.namespace):
                     self._host(call, watch)
+                    while self.tidying:
+                        self.tidying.pop()()
             except Exception as error:  # The system has no thread to spare, for example.
                 failures.append(error)
             finally:
@@ -387,6 +391,28 @@ def stop_guest(reason: str) -> NoReturn:
     if guest := _guest.get():
         guest.reason = guest.reason or reason
     raise Stop(reason)
+
+
+def guests_console() -> io.TextIOBase | None:
+    guest = _guest.get()
+    return guest.console if guest else None
+
+
+def become_main(module: ModuleType, argv: list[str], folder: Path | None) -> None:
+    """Until the running guest ends, it is the main program, and can import its neighbours."""
+    guest = _guest.get()
+    assert guest
+    usual, imported = (sys.modules["__main__"], sys.argv, sys.path[:]), {*sys.modules}
+
+    def step_down() -> None:
+        sys.modules["__main__"], sys.argv, sys.path[:] = usual
+        for name in sys.modules.keys() - imported:  # The next run must import these afresh.
+            if Path(getattr(sys.modules[name], "__file__", None) or "/").parent == folder:
+                del sys.modules[name]
+
+    guest.tidying.append(step_down)
+    sys.modules["__main__"], sys.argv = module, argv
+    sys.path[:0] = [str(folder)] if folder else []
 
 
 def set_trace(tracer: Any) -> None:

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 
 from chesslab.checking.report import Report
 from chesslab.core.board import Board, Square, as_board, as_square, as_squares
-from chesslab.core.diagrams import illegal_jump
 from chesslab.core.errors import InputError, brief, is_integer, one_of
+from chesslab.core.faults import illegal_jump
 from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pairs, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
@@ -181,6 +181,6 @@ def _report_html(report: Report) -> str:
     if report.hint:
         parts.append(f"<p><b>Hint:</b> {escape(report.hint)}</p>")
     if report.watch:
-        parts.append(f"<p><b>Watch it:</b> <code>{escape(report.watch)}</code></p>")
+        parts.append(f"<p><b>Watch it:</b> <code>{escape(report._watch_line)}</code></p>")
     style = f"border-left: 4px solid {colour}; padding-left: 0.8em"
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(parts)}</div>'

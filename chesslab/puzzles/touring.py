@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from chesslab.core.board import Board
-from chesslab.core.diagrams import describe_jump
+from chesslab.core.faults import describe_jump
 from chesslab.core.pieces import KNIGHT, reaches
 from chesslab.core.scene import Scene
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import linecache
 import site
 import sysconfig
 import textwrap
@@ -27,7 +28,8 @@ _LIBRARIES = (
 )
 COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
 _NAMING = {*dis.hasname, *dis.haslocal, *dis.hasfree}
-_STORES = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
+TOP_LEVEL = "<module>"
+_STORES = tuple(f"{do}_{to}" for do in ("STORE", "DELETE") for to in ("FAST", "DEREF", "NAME"))
 _REBINDS = {"STORE_ATTR", "DELETE_ATTR", "STORE_GLOBAL", "DELETE_GLOBAL"}
 _CHANGES = {"STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", *_REBINDS}
 # Calls that change nothing. Any other call may, and costs one look at the variables.
@@ -42,6 +44,8 @@ def namespace_of(function: Any) -> dict[str, Any]:
     """The globals of the function behind any decorator, partial, class or bound method."""
     while isinstance(function := inspect.unwrap(function), partial):
         function = function.func
+    if type(function).__module__.startswith("chesslab.scripts"):
+        return {}  # Each run of a whole program has new globals.
     for part in (function, getattr(function, "__init__", None), type(function).__call__):
         if hasattr(part, "__globals__"):
             return part.__globals__  # type: ignore[union-attr]
@@ -79,16 +83,19 @@ class Loop(NamedTuple):
 
 class Function:
     def __init__(self, code: CodeType) -> None:
-        self.code, self.name = code, code.co_name
+        self.code, self.is_top_level = code, code.co_name == TOP_LEVEL
+        self.name = "the program" if self.is_top_level else code.co_name
+        ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
         self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        self.names = tuple(dict.fromkeys(code.co_varnames + code.co_cellvars + code.co_freevars))
+        own = [op.argval for op in ops if op.opname == "STORE_NAME" and op.argval != "__doc__"]
+        own += code.co_varnames + code.co_cellvars + code.co_freevars
+        self.names: tuple[str, ...] = tuple(dict.fromkeys(own))
         starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
         self.bound_at_first = _getter(
             code.co_varnames[: len(self.parameters) + starred] + code.co_freevars
         )
         self.bound_later = _getter(self.names)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
-        ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
         self.pauses = {op.offset for op in ops if op.opname in ("YIELD_VALUE", "RESUME")}
         self.effects = _effects(ops, self.name)
         self.loops = list(_loops(ops))
@@ -108,6 +115,8 @@ class Function:
     @lazy
     def source(self) -> tuple[int, list[str]]:
         """The number of the first line, and the lines. Code made by `exec` has none."""
+        if self.is_top_level:
+            return 1, [line.rstrip() for line in linecache.getlines(self.code.co_filename)]
         try:
             lines, first = inspect.getsourcelines(self.code)
         except (OSError, TypeError, SyntaxError):

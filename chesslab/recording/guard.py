@@ -7,16 +7,69 @@ import gc
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from chesslab.core import process
 from chesslab.core.errors import brief
 
-MAX_PRINTED = 20_000  # characters
+MAX_PRINTED = 20_000  # characters that the stepper shows
+MAX_READ = 2_000_000  # characters that are kept, to read answers from
 MAX_NEW_MEMORY = 250_000_000  # bytes. One last doubling of that still leaves us under 1 GB.
 TOO_DEEP = "The calls went too deep: the recursion does not seem to end."
 TOO_LARGE = "It was filling the memory."
 STOPPED = "It was stopped."
+_ENDED = "It kept asking."
+
+
+class Console(io.TextIOBase):
+    """What a function has in place of a terminal. `clock` dates what it prints."""
+
+    encoding = "utf-8"
+
+    def __init__(self, clock: Callable[[], int] = int) -> None:
+        self.printed: list[tuple[int, str]] = []  # (when, text)
+        self.clock = clock
+        self.answer: Callable[[str], str] | None = None  # It is given the prompt.
+        self.took_start = False  # Did a program ask where the knight starts?
+        self._text = io.StringIO()
+        self._questions: list[tuple[int, int]] = []  # where each lies in the text, with its answer
+
+    @property
+    def text(self) -> str:
+        return self._text.getvalue()
+
+    @property
+    def output(self) -> str:
+        """The text without the questions."""
+        ends = [0, *(end for question in self._questions for end in question), None]
+        text = self.text
+        return "".join(text[a:b] for a, b in zip(ends[::2], ends[1::2], strict=True))
+
+    def write(self, text: str) -> int:
+        text, length = str.__str__(text), self._text.tell()
+        if text and (room := MAX_PRINTED - length) > 0:
+            rest = "\n[further output is not kept]" if len(text) >= room else ""
+            self.printed.append((self.clock(), text[:room] + rest))
+        self._text.write(text[: max(0, MAX_READ - length)])
+        return len(text)
+
+    def readline(self, _size: int = -1) -> str:  # type: ignore[override]
+        if not self.answer:
+            return ""
+        text, last = self.text, self._questions[-1][1] if self._questions else 0
+        reply = self.answer(text[last:].rstrip().rpartition("\n")[2]) + "\n"
+        self.write(reply)
+        self._questions.append((text.rfind("\n") + 1, self._text.tell()))
+        return reply
+
+    def read(self, _size: int | None = -1) -> str:
+        return self.readline()
+
+    def reconfigure(self, **_: Any) -> None:
+        """A program that prints chess glyphs on Windows calls this first."""
+
+    def close(self) -> None:
+        """The built-in exit() closes stdin. What is printed after that still counts."""
 
 
 @dataclass
@@ -25,7 +78,12 @@ class Outcome:
     error: BaseException | None = None
     limit: str | None = None  # the limit that was reached, as a sentence
     seconds: float = 0.0
-    printed: list[tuple[int, str]] = field(default_factory=list)  # (when, text)
+    console: Console = field(default_factory=Console)
+    exit: SystemExit | None = None  # A call of exit() is an ordinary ending.
+
+    @property
+    def printed(self) -> list[tuple[int, str]]:
+        return self.console.printed
 
 
 def run_guarded(
@@ -33,7 +91,7 @@ def run_guarded(
     seconds: float,
     namespace: dict[str, Any] | None,
     doing: Callable[[], str] = lambda: "Running",
-    console: "Console | None" = None,
+    console: Console | None = None,
 ) -> Outcome:
     """Make the call. `namespace` holds its globals, and `doing` says what to show as progress."""
     console = console or Console()
@@ -56,10 +114,19 @@ def run_guarded(
     if guest.error and process.is_told_to_stop():  # A search of the kit's noticed it first.
         limit = STOPPED
     result, error = (None, None) if limit else (guest.result, guest.error)
+    ending = SystemExit(1) if limit == _ENDED else error if isinstance(error, SystemExit) else None
+    if ending:
+        limit = error = None
+        console.write(f"{ending.code}\n" if type(ending.code) is str else "")
     guest.result = guest.error = None
     if limit == TOO_LARGE:
         gc.collect()  # An inner function refers to itself, and so keeps its lists alive.
-    return Outcome(result, error, limit, process.clock() - began, console.printed)
+    return Outcome(result, error, limit, process.clock() - began, console, ending)
+
+
+def end_program() -> NoReturn:
+    """End the running guest as a person would who has no other answer. That is no failure."""
+    process.stop_guest(_ENDED)
 
 
 def drained(result: Any) -> Any:
@@ -87,27 +154,3 @@ def shown(value: Any, show: Callable[[Any], str] = brief) -> str:
 
 def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {shown(error, lambda e: f'{e} ')[:300]}".rstrip(": ")
-
-
-class Console(io.TextIOBase):
-    """What a function has in place of a terminal. `clock` dates what it prints."""
-
-    encoding = "utf-8"
-
-    def __init__(self, clock: Callable[[], int] = int) -> None:
-        self.printed: list[tuple[int, str]] = []
-        self.clock, self.room = clock, MAX_PRINTED
-
-    def write(self, text: str) -> int:
-        text = str.__str__(text)
-        if self.room > 0 and text:
-            rest = "\n[further output is not kept]" if len(text) >= self.room else ""
-            self.printed.append((self.clock(), text[: self.room] + rest))
-            self.room -= len(text)
-        return len(text)
-
-    def readline(self, _size: int = -1) -> str:  # type: ignore[override]
-        return ""
-
-    def close(self) -> None:
-        """The built-in exit() closes stdin. What is printed after that still counts."""

@@ -118,5 +118,7 @@ def arguments(recording: Recording, call: int) -> dict[str, str | None]:
 
 
 def label(recording: Recording, call: int) -> str:
+    if recording.function[call].is_top_level:
+        return str(recording.function[call].name)
     shown = [f"{k}={text}" if text else k for k, text in arguments(recording, call).items()]
     return f"{recording.function[call].name}({', '.join(shown)})"

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from inspect import CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
 
@@ -14,6 +15,7 @@ from chesslab.core.board import MAX_SIDE
 from chesslab.core.errors import plural
 from chesslab.recording.functions import (
     COMPREHENSIONS,
+    TOP_LEVEL,
     Effect,
     Function,
     is_learners,
@@ -57,7 +59,7 @@ class Recording:
         self._raised: tuple[BaseException | None, int] = (None, 0)
         self._call, self._seconds, self._max_lines = call, seconds, max_lines
         self._console = Console(lambda: len(self.events) - 1)
-        self.outcome = Outcome(limit="It is still being recorded.", printed=self._console.printed)
+        self.outcome = Outcome(limit="It is still being recorded.", console=self._console)
 
     def record(self) -> None:
         tracer = self._tracer(self._max_lines)
@@ -77,7 +79,8 @@ class Recording:
             self._console,
         )
         error, when = self._raised
-        if error is not None and (error is self.outcome.error or isinstance(error, process.Stop)):
+        is_last = error is self.outcome.error or error is self.outcome.exit
+        if error is not None and (is_last or isinstance(error, process.Stop)):
             del self.events[when:]  # End on the line at fault, not on the way out from it.
         self._raised = (None, 0)
         self._drop_half_made_entries()
@@ -110,6 +113,8 @@ class Recording:
         wanted = is_learners(code, frame.f_globals, self._namespace)
         if not (code is self._only if self._only else wanted) or code.co_name in COMPREHENSIONS:
             return None
+        if not code.co_flags & CO_OPTIMIZED and code.co_name != TOP_LEVEL:
+            return None  # The body of a class only defines things.
         function = Function(code)
         self.watchlist.meet(function, frame.f_globals, len(self.events))
         self.functions.append(function)
@@ -209,7 +214,7 @@ class Recording:
                 here, function, running, undo, state = waiting.pop()
                 pending = None
                 if here:
-                    if any_sets_nonlocal:
+                    if any_sets_nonlocal or function.is_top_level:
                         state = watchlist.state(
                             function, running, undo, now, state, function.bound_later
                         )

@@ -46,12 +46,18 @@ def returned(search: Search, time: int) -> str | None:
 def _ending(search: Search) -> str:
     if search.puzzle and search.puzzle.is_taught and search.solutions is not None:
         return f"The search is over, with {plural(len(search.solutions), 'solution')} found."
+    if search.recording.outcome.exit:
+        return "It calls exit(), and that is the end."
+    if search.recording.function[-1] and search.recording.function[1].is_top_level:
+        return "The program is done."
     return f"The function is done, and gives {search.result}."
 
 
 def _line(search: Search, time: int) -> str:
     recording = search.recording
     call, line = recording.where(time)
+    if recording.began[call] == time and recording.function[call].is_top_level:
+        return "The program begins."
     if recording.began[call] == time:
         return f"The call {label(recording, call)} begins."
     text = recording.function[call].text_of(line).split("  #")[0]

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
+from chesslab.core.board import Board
 from chesslab.core.errors import plural
 from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
@@ -13,11 +14,19 @@ from chesslab.puzzles.puzzle import Puzzle
 from chesslab.recording.guard import shown
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
+from chesslab.scripts.script import Script
 from chesslab.tracing.candidates import Candidate
 from chesslab.tracing.descent import Descent
 from chesslab.tracing.search import Search
 from chesslab.tracing.step import Step
 from chesslab.tracing.trouble import Trouble, first_conflict, forgotten_undo, shared_rows
+
+
+class Call(NamedTuple):
+    function: Any
+    arguments: dict[str, Any]  # the very objects, by the names of their parameters
+    before: dict[str, Any]  # copies of them, made before the call
+    size: Board | None  # if it was given
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Setting:
     told: Puzzle | None = None
     arguments: Sequence[Any] = ()
     is_right: bool | None = None  # as a task judges its result
+    call: Call | None = None
     taught_call: tuple[Any, dict[str, Any]] | None = None  # the kit's function, and its arguments
 
 
@@ -87,6 +97,14 @@ class Run(Sequence[Step], Showable):
     @property
     def note(self) -> str:
         """Which variable was taken for the board, and any doubt about that."""
+        call = self.setting.call
+        if call and isinstance(call.function, Script) and call.before:
+            return (
+                f"It runs with {call.function.describe((*call.before.values(),))}. {self._note()}"
+            )
+        return self._note()
+
+    def _note(self) -> str:
         chosen, overlay = self.chosen, self.search.overlay
         if not chosen:
             numbers = f" The numbers are those of {overlay.name}." if overlay else ""

@@ -1,6 +1,8 @@
 """Plan the recording of any search: one of the kit's, or a learner's own."""
 
+import inspect
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from copy import copy, deepcopy
 from functools import partial
 from itertools import islice
@@ -12,11 +14,13 @@ from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.puzzles.puzzle import Arguments, Puzzle
 from chesslab.recording.recorder import MAX_LINES, Recording
+from chesslab.recording.values import frozen, thawed
 from chesslab.recording.variable import Variable
+from chesslab.scripts.script import Script
 from chesslab.tracing.candidates import candidates
 from chesslab.tracing.descent import Descent
 from chesslab.tracing.evident import Clues
-from chesslab.tracing.run import Plan, Run, Setting
+from chesslab.tracing.run import Call, Plan, Run, Setting
 from chesslab.tracing.taught import METHODS, is_taught, plan_taught
 
 
@@ -47,6 +51,10 @@ def plan(
     if not (board is None or isinstance(board, str) or callable(board)):
         raise InputError(f"board is a variable's name or a function, not {brief(board)}.")
     given = None if size is None else as_board(size), None if piece is None else as_piece(piece)
+    if isinstance(function, Script):
+        function.require_fit(args)
+    named = _by_name(function, args, kwargs)
+    made = Call(function, named, {name: thawed(frozen(named[name])) for name in named}, given[0])
     as_passed = deepcopy(args) if isinstance(told, Arguments) else ()
 
     def read(recording: Recording) -> Run:
@@ -60,7 +68,7 @@ def plan(
 
         def runs(anywhere: bool) -> Iterator[Run]:
             found = candidates(variables, descent, puzzle, clues, board is not None, anywhere)
-            setting = Setting(recording, found, told, arguments, verdict)
+            setting = Setting(recording, found, told, arguments, verdict, made)
             return (Run(setting, each) for each in [*found, None])
 
         run = next(runs(anywhere=False))
@@ -72,6 +80,15 @@ def plan(
 
     call = partial(function, *args, **kwargs)
     return Recording(call, function, seconds, max_lines, board if callable(board) else None), read
+
+
+def _by_name(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    names = [f"argument {number}" for number in range(1, len(args) + 1)]
+    with suppress(TypeError, ValueError):
+        own = inspect.signature(function).parameters.values()
+        plain = [each.name for each in own if each.kind <= each.POSITIONAL_OR_KEYWORD]
+        names[: len(plain)] = plain
+    return dict(zip(names, args, strict=False)) | kwargs
 
 
 def _as_strict_as_can_be(

@@ -1,8 +1,8 @@
 """Put pieces down, lift them, and see the attack counters change."""
 
 from chesslab.core.board import Board, BoardLike, Square, as_squares
-from chesslab.core.diagrams import describe_attack
 from chesslab.core.errors import plural
+from chesslab.core.faults import describe_attack
 from chesslab.core.pieces import PieceLike, attacking_pairs
 from chesslab.core.scene import Scene
 from chesslab.drawing.draw import with_attacks

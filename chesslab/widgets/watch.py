@@ -21,7 +21,7 @@ from chesslab.recording.recorder import MAX_LINES, Recording
 from chesslab.recording.variable import TOO_MANY_CHANGES
 from chesslab.solve.placing import max_pieces
 from chesslab.solve.question import Question
-from chesslab.tracing.run import Run
+from chesslab.tracing.run import Plan, Run
 from chesslab.widgets.controls import button, k_slider, piece_slider, size_slider
 from chesslab.widgets.panel import Slow, as_text
 from chesslab.widgets.stepper import Stepper
@@ -35,13 +35,19 @@ def watch(function: Callable[..., Any] | Run | Report, /, *args: Any, **options:
     """The stepper for a call, given as to `trace`, for a recorded run, or for a failed check."""
     if isinstance(function, Run):
         return _stepper(function)
+    if isinstance(function, Report) and function._run:
+        return _stepper(function._run)
     if not isinstance(function, Report):
         planned = plan_call(function, args, options)
     elif function._plan:
         planned = function._plan()
     else:
         raise InputError(f"This report has no failing call to watch: {function.message}")
-    if process.is_person_in_notebook() and _is_last_in_cell(sys._getframe(1)):
+    return open_stepper(planned, _is_last_in_cell(sys._getframe(1)))
+
+
+def open_stepper(planned: Plan, is_last_in_cell: bool) -> Stepper:
+    if process.is_person_in_notebook() and is_last_in_cell:
         return open_while_recording(*planned)
     return _stepper(record(*planned))
 

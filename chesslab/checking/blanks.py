@@ -1,0 +1,45 @@
+"""Notice an exercise that is not written yet, and say which of its blanks are left."""
+
+import ast
+from contextlib import suppress
+from typing import Any
+
+from chesslab.recording.functions import Function
+
+NOT_STARTED = "Not started yet."
+
+
+def what_is_left(function: Any, error: BaseException | None) -> str | None:
+    """A sentence if it has no body, raises NotImplementedError, or has a `...` to fill in."""
+    if isinstance(error, NotImplementedError):
+        return NOT_STARTED
+    if not hasattr(function, "__code__"):
+        return None
+    first, lines = Function(function.__code__).source
+    with suppress(SyntaxError, IndexError):
+        tree = ast.parse("\n".join(lines)).body[0]
+        statements = [each for each in getattr(tree, "body", [tree]) if not _does_nothing(each)]
+        # In `tuple[int, ...]` the dots are no blank.
+        parents = (n for n in ast.walk(tree) if not isinstance(n, ast.Tuple | ast.Subscript))
+        children = (child for node in parents for child in ast.iter_child_nodes(node))
+        blanks = sorted(
+            {c.lineno for c in children if isinstance(c, ast.Constant) and c.value is ...}
+        )
+        if not statements or blanks and len(statements) == 1 == len({*_lines_of(statements[0])}):
+            return NOT_STARTED
+        if len(blanks) == 1:
+            text = lines[blanks[0] - 1].strip()
+            return f"One ... is left to fill in, on line {blanks[0] + first - 1}: {text}"
+        if blanks:
+            *others, last = (str(line + first - 1) for line in blanks)
+            return f"There is a ... to fill in on each of lines {', '.join(others)} and {last}."
+    return None
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_constant or isinstance(statement, ast.Pass)
+
+
+def _lines_of(statement: ast.stmt) -> tuple[int, int | None]:
+    return statement.lineno, statement.end_lineno

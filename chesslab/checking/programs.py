@@ -1,0 +1,117 @@
+"""Which cases a whole program is tried on. That depends on how it takes its size."""
+
+from collections import Counter
+from typing import Any
+
+from chesslab.checking.attempt import Attempt, Entry
+from chesslab.checking.task import Case, Task
+from chesslab.checking.traced import trace
+from chesslab.checking.trial import Trial
+from chesslab.core.board import colour
+from chesslab.core.errors import InputError, is_integer
+from chesslab.reading.printout import Printout
+from chesslab.recording.guard import run_guarded
+from chesslab.scripts.script import Script
+
+# A program may count its squares from 0 or from 1. Either way, these starts on 5 x 5 have tours.
+_TYPED_STARTS = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 3, 3)]
+_LARGER = (6, 8)  # for a program that refuses all the usual sizes
+_FINDS_NONE = ("missing", "incomplete", "unreadable", "no-result", "endless")
+_LINES_TO_BEGIN = 20_000
+_ONE_SIZE_SECONDS, _LAST_LOOK_SECONDS = 60.0, 3.0
+
+
+def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tuple[Trial, str]:
+    """The trial, and what the report should add about it."""
+    program, task, trial = entry.function, entry.task, Trial(entry)
+    assert isinstance(program, Script)
+    outline, first = program.outline, cases[0]
+    if task._takes_start and not program.function_for(first) and program.function_for(first[:1]):
+        cases = [*dict.fromkeys(case[:1] for case in cases)]
+    if way := program.function_for(cases[0]):
+        return trial.run(cases, time_limit), f" What was checked is {way.code.format('...')}."
+    entry.reads_print = True
+    if not (first and is_integer(first[0])):
+        program.require_fit(first)
+        return trial.run([each for each in cases if not task._is_small(each)], time_limit), ""
+    if not outline.has_driver:
+        program.require_fit(first)
+    if not outline.is_resizable:
+        return _try_its_own_size(trial, program, time_limit)
+    if task._takes_start:
+        _try_tours(trial, time_limit)
+    else:
+        trial.run(cases, time_limit)
+    return trial, "" if outline.asks else _as_written(trial, program)
+
+
+def _try_tours(trial: Trial, time_limit: float | None) -> None:
+    """Whether it takes a start shows only when it asks for one."""
+    done = set()
+    for case in [*_TYPED_STARTS, *((n, 1, 1) for n in _LARGER)]:
+        if trial.failure or case[0] in _LARGER and trial.has_passed_a_real_case:
+            return
+        if case[:1] not in done:
+            trial.run([case], time_limit)
+            if trial.failure and _may_start_where_none_does(trial.failure):
+                trial.set_aside.append(trial.failure.case)
+                trial.failure = None
+            done = {*trial.passed, *trial.set_aside, *(each.case for each in trial.refused)}
+
+
+def _may_start_where_none_does(attempt: Attempt) -> bool:
+    """It chose a start, and found nothing. On an odd board, a dark square has no tour."""
+    finding, (n, *start) = attempt.finding, attempt.case
+    if start or n % 2 == 0 or n == 1 or not finding or finding.mistake not in _FINDS_NONE:
+        return False
+    if attempt.used_chance:
+        return True
+    run = trace(attempt.function, n, task=attempt.task, max_lines=_LINES_TO_BEGIN)
+    first = next((step.squares[0] for step in run[:3] if step.squares), None)
+    return first is not None and colour(first) == 1
+
+
+def _as_written(trial: Trial, program: Script) -> str:
+    """Other sizes may hide a fault, or make one. So the size in the text is tried too."""
+    case = _own_case(trial, program, program.outline.size)
+    is_tried = case[0] in {each[0] for each in trial.passed}
+    is_at_fault = trial.failure and trial.failure.case[0] == case[0]
+    if is_at_fault or is_tried and not trial.failure or not trial.entry.task._can_judge(case):
+        return ""
+    attempt = Attempt(trial.entry, case, _LAST_LOOK_SECONDS)
+    if trial.failure:
+        return "" if attempt.finding else f" With its own size, {case[0]}, its answer is right."
+    if attempt.outcome.limit and attempt.outcome.seconds >= _LAST_LOOK_SECONDS:
+        return f" With its own size, {case[0]}, it was not done after {_LAST_LOOK_SECONDS:g} s."
+    trial.add(attempt)
+    return ""
+
+
+def _own_case(trial: Trial, program: Script, size: Any) -> Case:
+    """Its constants stay as they are, but it may still ask for a start."""
+    may_ask = trial.entry.task._takes_start and not program.outline.starts
+    return (size, 1, 1) if may_ask and isinstance(size, int) else (size,)
+
+
+def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -> tuple[Trial, str]:
+    seconds, outline = time_limit or _ONE_SIZE_SECONDS, program.outline
+    sizes = [outline.size] if outline.size else []
+    if not sizes:
+        glance = run_guarded(program, min(seconds, _LAST_LOOK_SECONDS), {}).console.output
+        common = [size for size, _ in Counter(outline.built_in_sizes).most_common(1)]
+        sizes = [*Printout(glance).sides(), *common]
+    if not sizes or not trial.entry.task._can_judge((sizes[0],)):
+        raise InputError(_no_size(program, trial.entry.task, bool(sizes)))
+    attempt = Attempt(trial.entry, _own_case(trial, program, sizes[0]), seconds)
+    if attempt.finding and isinstance(sizes[0], tuple):  # Which side comes first is its own affair.
+        turned = Attempt(trial.entry, (sizes[0][::-1],), seconds)
+        attempt = attempt if turned.finding else turned
+    trial.add(attempt)
+    return trial, " That size is written into the program, so it is judged on that size only."
+
+
+def _no_size(program: Script, task: Task, is_known: bool) -> str:
+    problem = (
+        f"has a size that {task.name!r} cannot judge" if is_known else "does not show its size"
+    )
+    return f"{program.name} {problem}. Let it take the size from input(), or from a line N = 8."

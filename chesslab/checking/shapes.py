@@ -1,0 +1,100 @@
+"""Fit a class or a method to a task, or say which line would check a function that does not fit."""
+
+import inspect
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from chesslab.checking.task import Task
+from chesslab.recording.functions import Function, namespace_of
+from chesslab.scripts.entry import Way, mentions, method_way, takes, way_in
+from chesslab.scripts.outline import SIZE_NAME
+
+_FROM_ZERO = re.compile(
+    r"(?i)(cur(rent)?_?)?(r|c|i|k|row|col(umn)?|idx|index|depth|level|start|count)"
+)
+_EXAMPLE_SIZE = 5
+
+
+def way_through_class(function: Any, count: int) -> Way | None:
+    """For a class, or for a method that is given without an object."""
+    if isinstance(function, type):
+        is_the_answer = issubclass(function, Iterable) and takes(function, count)
+        return None if is_the_answer else way_in({function.__name__: function}, count)
+    if not inspect.isfunction(function) or function.__code__.co_varnames[:1] != ("self",):
+        return None
+    name = function.__qualname__.split(".")[-2:][0]
+    kind = namespace_of(function).get(name)
+    return method_way(name, kind, function, count) if isinstance(kind, type) else None
+
+
+def parameters(function: Any) -> list[str]:
+    """Those that must be given."""
+    try:
+        own = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    is_plain = [each for each in own if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    return [each.name for each in is_plain if each.default is each.empty]
+
+
+def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
+    """Made from the function's text, without calling it. What cannot be told keeps its name."""
+    namespace, given = namespace_of(function), task._parameters
+    own = getattr(function, "__name__", name)
+    callers = {
+        key: each
+        for key, each in namespace.items()
+        if inspect.isfunction(each) and each is not function and own in mentions(each.__code__)
+    }
+    if way := way_in(callers, len(given)):
+        return f"Check the function that calls it: cl.check({way.code.split('(')[0]}, {task_code})"
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    source = "\n".join(Function(code).source[1]) if code else ""
+    values = {each: _first_value(each, given, source) for each in parameters(function)}
+    call = ", ".join(value or each for each, value in values.items())
+    if None in values.values() or task._takes_start or not values:
+        return (
+            "To judge one call, give it the values that your own program starts with: "
+            f"cl.check(cl.trace({', '.join([name, *values])}), {task_code})"
+        )
+    fixed = (
+        [namespace[each] for each in mentions(code) if _is_size(each, namespace)] if code else []
+    )
+    gives = set(re.findall(r"\b(?:return|yield) +(\w+|\S)", source))
+    if gives - {"None"} and not (fixed or gives & {"True", "False"}):
+        return f"Try: cl.check(lambda {', '.join(given)}: {name}({call}), {task_code})"
+    if given != ("n",):
+        return f"Wrap it in a function that takes {', '.join(given)} and returns the answer."
+    call = re.sub(r"\bn\b", str(fixed[0] if fixed else _EXAMPLE_SIZE), call)
+    return f"Try: cl.check(cl.trace({name}, {call}), {task_code})"
+
+
+def _is_size(name: str, namespace: dict[str, Any]) -> bool:
+    return type(namespace.get(name)) is int and bool(SIZE_NAME.fullmatch(name))
+
+
+def _first_value(name: str, given: tuple[str, ...], source: str) -> str | None:
+    """What a search would be started with, going by what it does with this parameter."""
+
+    def does(pattern: str) -> bool:
+        return bool(re.search(rf"(?<![\w.]){pattern.format(name)}", source))
+
+    if does(r"{}\[[^]]*\]\["):
+        empty = '"."' if re.search("['\"]Q['\"]", source) else "0"
+        return f"[[{empty}] * n for _ in range(n)]"
+    if does(r"{}\.add\(") or does(r"{} \| \{{"):
+        return "set()"
+    if does(r"{}\.append\(") or does(r"{} \+ \[") or does(r"\[\*{},"):
+        return "[]"
+    if does(r"{} \+ \(") or does(r"\(\*{},"):
+        return "()"
+    if does(r"{}\[[^]]*\] = (\w+\[.*\] = )*(True|False)"):
+        return "[False] * 2 * n"
+    if does(r"{}\[[^]]*\] ="):
+        return "[-1] * n"
+    if name in given and not (name in ("row", "col") and "row" not in given):
+        return name
+    if _FROM_ZERO.fullmatch(name):
+        return "0"
+    return "n" if "n" in given and SIZE_NAME.fullmatch(name) and name != "board" else None

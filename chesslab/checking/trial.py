@@ -1,0 +1,106 @@
+"""Try the cases in turn, until one fails."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from chesslab.checking.attempt import Attempt, Entry
+from chesslab.checking.finding import Finding
+from chesslab.checking.task import Case
+from chesslab.core.errors import brief, plural
+from chesslab.core.limits import as_seconds
+
+_SLOW = 0.25  # seconds
+
+
+@dataclass
+class Trial:
+    """`failure` is the attempt that went wrong, if one did."""
+
+    entry: Entry
+    passed: list[Case] = field(default_factory=list)
+    refused: list[Attempt] = field(default_factory=list)
+    set_aside: list[Case] = field(default_factory=list)
+    skipped: int = 0
+    failure: Attempt | None = None
+    slowest: float = 0
+
+    def run(self, cases: list[Case], time_limit: float | None) -> "Trial":
+        task = self.entry.task
+        for case in cases:
+            is_slow = self.slowest > _SLOW and self.has_passed_a_real_case
+            if is_slow and task._is_optional(case) and case in task.cases:
+                self.skipped += 1
+                continue
+            seconds = task._seconds(case, self.slowest)
+            self.add(
+                Attempt(self.entry, case, seconds if time_limit is None else as_seconds(time_limit))
+            )
+            if self.failure:
+                break
+        return self
+
+    def add(self, attempt: Attempt) -> None:
+        may_refuse = self.entry.task._is_small(attempt.case) or not self.has_passed_a_real_case
+        if may_refuse and attempt.refuses:
+            self.refused.append(attempt)
+            return
+        if attempt.is_unfair:
+            self.set_aside.append(attempt.case)
+            return
+        attempt.finding = _second_call(attempt) or attempt.finding
+        if attempt.finding:
+            self.failure = attempt
+            return
+        self.passed.append(attempt.case)
+        self.slowest = max(self.slowest, attempt.outcome.seconds)
+        self.entry.has_answered |= attempt.answer is not None
+
+    @property
+    def has_passed_a_real_case(self) -> bool:
+        """On the smallest boards there is next to nothing to find."""
+        return not all(map(self.entry.task._is_small, self.passed))
+
+    @property
+    def sizes(self) -> str:
+        """A sentence or two on the sizes that were tried, if the task has sizes."""
+        failed = [self.failure.case] if self.failure else []
+        sentences = {
+            " Sizes tried: {}.": [*self.passed, *failed],
+            " It refuses n = {}.": [each.case for each in self.refused],
+            " It was not judged on n = {}, which it is not written for.": self.set_aside,
+        }
+        sides = {words: {*map(self.entry.task._side, cases)} for words, cases in sentences.items()}
+        found = {words: sorted(filter(None, each)) for words, each in sides.items()}
+        return "".join(words.format(_runs(found[words])) for words in found if found[words])
+
+    @property
+    def summary(self) -> str:
+        slow = f" It is slow, so the {plural(self.skipped, 'largest case')} went untried."
+        return (
+            f"It passes {plural(len(self.passed), 'case')}.{self.sizes}{slow * bool(self.skipped)}"
+        )
+
+
+def _runs(numbers: list[int]) -> str:
+    """As in "1 to 5, 8"."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
+    return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
+
+
+def _second_call(first: Attempt) -> Finding | None:
+    """Make the same call again. Two different right answers are fine, as with random tours."""
+    if first.outcome.limit or first.borrowed or first.outcome.seconds > _SLOW:
+        return None
+    if first.entry.is_fresh_each_time or first.entry.reads_print:
+        return None
+    second = Attempt(first.entry, first.case, first.seconds)
+    if not (first.finding or second.finding) or second.used_chance:
+        return None if first.finding else second.finding
+    if first.finding and (
+        first.finding.mistake in ("unreadable", "crash") or first.answer == second.answer
+    ):
+        return None
+    has_failed = second.outcome.error or second.outcome.limit
+    then = "fails" if has_failed else f"gives {brief(second.answer)}"
+    sentence = f"It gives {brief(first.answer)}, and the same call again {then}."
+    return Finding("stale-state", sentence)

@@ -1,0 +1,65 @@
+"""`%%watch 4` and `%%check n-queens`: the rest of the cell is a whole program."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from chesslab.core import process
+from chesslab.core.errors import InputError
+
+
+def register() -> None:
+    if shell := process.ipython():
+        shell.register_magic_function(watch, "cell")
+        shell.register_magic_function(check, "cell")
+
+
+def watch(line: str, cell: str) -> Any:
+    """Step through the program in this cell: %%watch 4, or %%watch 5, 0, 0, task="tour"."""
+    from chesslab.checking.traced import plan_call
+    from chesslab.widgets.watch import open_stepper
+
+    with _plain_errors():
+        return open_stepper(plan_call(_program(cell), *_arguments(line)), is_last_in_cell=True)
+
+
+def check(line: str, cell: str) -> Any:
+    """Check the program in this cell: %%check n-queens."""
+    from chesslab.checking.check import check
+    from chesslab.checking.task import Task
+
+    name, rest = re.findall(r"\s*['\"]?([\w-]*)['\"]?[\s,]*(.*)", line)[0]
+    own = process.ipython().user_ns.get(name)
+    with _plain_errors():
+        if not name:
+            raise InputError("Name the task, as in %%check n-queens.")
+        return check(_program(cell), own if isinstance(own, Task) else name, **_arguments(rest)[1])
+
+
+def _program(cell: str) -> Any:
+    from chesslab.scripts.script import Script
+
+    return Script(f"\n{cell}", "The cell")  # The cell's first line is the magic's own.
+
+
+def _arguments(line: str) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    code = re.sub(r"(?<=\d) +(?=\d|\w+=)", ", ", line)  # Numbers need no commas between them.
+    collect = {"_": lambda *args, **options: (args, options)}
+    try:
+        return eval(f"_({code}\n)", process.ipython().user_ns, collect)  # type: ignore[no-any-return]
+    except (SyntaxError, NameError):
+        raise InputError(
+            f'Write the values as in %%watch 4, task="n-queens", not {line!r}.'
+        ) from None
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """A notebook shows this kind of error as one line, with no traceback."""
+    from IPython.core.error import UsageError
+
+    try:
+        yield
+    except InputError as error:
+        raise UsageError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Boards in text: a pasted diagram, or what a program prints. Begin with lines.py."""

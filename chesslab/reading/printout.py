@@ -1,0 +1,221 @@
+"""The answers among all that a program prints, given the size of the board that it was run for."""
+
+import re
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+from chesslab.core.board import Board
+from chesslab.core.errors import InputError
+from chesslab.core.pieces import SYMBOLS
+from chesslab.reading.boards import SQUARE_NAME
+from chesslab.reading.lines import SIZE, Row, tidy
+from chesslab.reading.tables import EMPTY, Cells, Table, is_number, tables
+
+_NONE = re.compile(
+    r"\bno (\w+['’]?\w* ){0,3}(sol|tour|way|answer|result|path|placement|arrangement)"
+    r"|(\bnot?|n['’]t) (\w+ ){0,2}(poss|exist|f[io]u?nd|solv|place|have)"
+    r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false)\W{0,9}$",
+    re.MULTILINE,
+)
+_REFUSAL = re.compile(r"at least|must|too small|greater|larger|minimum|should be|invalid|usage")
+_THINGS = r"(solution|way|placement|arrangement|configuration)s?\b"
+_TOTALS = re.compile(
+    rf"(\d+) (?:[a-z]+ ){{0,2}}(?:{_THINGS})"
+    rf"|(?:total|count|number of (?:\w+ )?{_THINGS}|solutions)[^\d\n]*(\d+)\W*$",
+    re.MULTILINE,
+)
+_ABOUT_WORK = re.compile(r"time|sec|step|call|node|iteration|backtrack|tries|attempt|check|move")
+
+
+class Form(NamedTuple):
+    """Answers that are written in one way. Each is a value that a function might have returned."""
+
+    whole: list[object]
+    unfinished: list[object]
+
+
+class Printout:
+    def __init__(self, text: str) -> None:
+        self.text = tidy(text)
+        try:
+            self.tables = [each for each in tables(self.text) if each.marks]
+        except InputError:
+            self.tables = []
+        self.says_none = bool(_NONE.search(self.text))
+        self.refuses = bool(_REFUSAL.search(self.text)) and not self.says_none
+        self.boards = [each for each in self.tables if not _is_trimming(each)]
+
+    @property
+    def ends_on_an_empty_board(self) -> bool:
+        return bool(self.boards) and self.boards[-1].marks <= EMPTY | {"-1"}
+
+    def totals(self, n: int) -> list[int]:
+        """The numbers that it says are a count of solutions, or prints on a line of their own."""
+        found = []
+        for line in self._without_sizes(n):
+            if line.strip().isdigit():
+                found.append(int(line[:99]))
+            elif total := _TOTALS.search(line):
+                found += [int((total[1] or total[4])[:99])] * (not _ABOUT_WORK.search(total[0]))
+        return found
+
+    def numbers(self, n: int) -> list[int]:
+        """Those in its sentences, in whatever language, but not the size or a time."""
+        lines = [line for line in self._without_sizes(n) if not _ABOUT_WORK.search(line)]
+        found = [int(each) for each in re.findall(r"(?<![\d.])\d{1,99}(?!\.?\d)", "\n".join(lines))]
+        return [each for each in found if each != n] or found[1:] or found
+
+    def _without_sizes(self, n: int) -> list[str]:
+        sizes = rf"{SIZE}|\b{n}[- ]?queens?|\b(n|size) *[=:]? *{n}\b|\d+\.\d+"
+        return re.sub(sizes, "", self.text).splitlines()
+
+    def sides(self) -> list[int]:
+        """Guesses at the side of the board, the likeliest first."""
+        guesses: Counter[int] = Counter()
+        for table in self.boards or self._runs_of_sentences():
+            count = sum(map(len, table.cells)) if _is_names(table) else len(table.cells)
+            if table.widths == {2} or _is_names(table):
+                guesses[int(count**0.5) if count > 16 and count**0.5 % 1 == 0 else count] += 1
+            else:
+                guesses[max(table.widths)] += 1
+        return [side for side, _ in guesses.most_common() if side > 3]
+
+    def placements(self, n: int) -> list[Form] | None:
+        """One program may use several forms. None if it prints something that fits no form."""
+        if n == 1:
+            return self._on_one_square()
+        grids: Cells = []
+        lists: list[tuple[str, list[object]]] = []  # with the words that lead up to each
+        for table in self.boards or self._runs_of_sentences():
+            rows, numbers = [row for row in table.cells if row], table.numbers
+            if _is_names(table):
+                lists += [(table.lead, each) for each in _in_groups(_names(table), n)]
+            elif numbers and table.widths == {2} and (n > 2 or table.rows[0].bracket == "("):
+                base = int("0" not in table.marks and str(n) in table.marks)
+                pairs = [[r - base, c - base] for r, c in numbers if min(r, c) >= 0]
+                lists += [(table.lead, each) for each in _in_groups(pairs, n)]
+            else:
+                is_grid = [_is_grid_row(row, n, table) for row in rows]
+                grids += [row for row, fits in zip(rows, is_grid, strict=True) if fits]
+                others = [row for row, fits in zip(rows, is_grid, strict=True) if not fits]
+                if not all(is_number(cell) for row in others for cell in row):
+                    return None
+                lists += [(table.lead, [int(c) for c in row if c != "-1"]) for row in others]
+        if len(grids) % n:
+            return None
+        is_piece = _piece_marks(grids)
+        drawn: list[list[object]] = [
+            [[r, c] for r, row in enumerate(grid) for c, mark in enumerate(row) if mark in is_piece]
+            for grid in _in_groups(grids, n)
+        ]
+        forms = [_sorted_out([("", each) for each in drawn], n)]
+        for kind in (list, int, str):
+            forms.append(_sorted_out([x for x in lists if x[1] and type(x[1][0]) is kind], n))
+        return [form for form in forms if form.whole or form.unfinished]
+
+    def _on_one_square(self) -> list[Form]:
+        """Here a board cannot be told from a count, so any sign of a queen will do."""
+        is_shown = any(table.marks - EMPTY or table.rows[0].bracket for table in self.tables)
+        is_shown = (
+            is_shown
+            or not self.says_none
+            and bool(re.search(r"(?m)[:=] *[01q] *$|^0 *$", self.text))
+        )
+        return [Form([[[0, 0]]], [])] * is_shown
+
+    def tours(self, board: Board) -> list[Form]:
+        size = len(board.squares)
+        if size == 1:
+            return self._on_one_square()
+        paths: list[tuple[str, list[object]]] = []
+        rows: Cells = []
+        for table in self.boards or self._runs_of_sentences():
+            if _is_names(table) or table.numbers and table.widths == {2} != {board.cols}:
+                steps: list[object] = [*(table.numbers or _names(table))]
+                if paths and paths[-1][0] == table.lead and len(paths[-1][1]) + len(steps) <= size:
+                    paths[-1][1].extend(steps)
+                else:
+                    paths += [(table.lead, each) for each in _in_groups(steps, size)]
+            elif table.widths == {board.cols}:
+                rows += table.cells
+        whole, unfinished = _sorted_out(paths, size)
+        drawn = Form([], [])
+        for grid in _in_groups(rows, board.rows) if len(rows) % board.rows == 0 else ():
+            numbers = [[int(cell) if is_number(cell) else -1 for cell in row] for row in grid]
+            flat = [each for row in numbers for each in row]
+            if len({*flat}) > 1:  # Many programs print the empty board first.
+                is_whole = -1 not in flat and flat.count(0) < 2
+                (drawn.whole if is_whole else drawn.unfinished).append(numbers)
+        forms = [drawn, Form(whole, [each for each in unfinished if len(each) > 1])]  # type: ignore[arg-type]
+        return [form for form in forms if form.whole or form.unfinished]
+
+    def grids(self, side: int) -> list[list[list[int]]]:
+        """Square grids of digits, such as a sudoku's. An empty cell is 0."""
+        rows = [[*row[0]] if len(row) == 1 else row for each in self.tables for row in each.cells]
+        digits = [[int(c) if is_number(c) else 0 for c in row] for row in rows if len(row) == side]
+        return _in_groups(digits, side)
+
+    def sequences(self) -> list[list[int]]:
+        """Rows of single digits, such as the orders of some items."""
+        found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", self.text, re.M)
+        return [[int(digit) for digit in re.findall(r"\d", a + c)] for a, _, c in found]
+
+    def _runs_of_sentences(self) -> list[Table]:
+        """Lines such as "Queen 1 is in column 3" differ only in their numbers."""
+        found = []
+        for words, run in groupby(self.text.splitlines(), lambda line: re.sub(r"\d+", "", line)):
+            rows = [re.findall(r"\d{1,9}", line)[-2:] for line in run]
+            if len(rows) > 1 and rows[0] and re.search("queen|col|row|pos|move|step", words):
+                cells = rows if len(rows[0]) == 2 else [[row[0] for row in rows]]
+                found.append(Table(cells, [Row(row, words, "(") for row in cells]))
+        return found
+
+
+def _in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
+    """Answers follow each other with nothing between them. If they do not add up, it is one."""
+    if len(items) % size:
+        return [items]
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def _is_trimming(table: Table) -> bool:
+    """A lone number, or a line of dots between two answers."""
+    is_one_mark = len(table.cells) == len(table.marks) == 1
+    return is_one_mark and (table.widths == {1} or not table.numbers)
+
+
+def _is_names(table: Table) -> bool:
+    return all(map(SQUARE_NAME.fullmatch, table.marks))
+
+
+def _names(table: Table) -> list[str]:
+    return [name for row in table.cells for name in row]
+
+
+def _is_grid_row(row: list[str], n: int, table: Table) -> bool:
+    """A row of a grid is mostly one mark. A list of columns has different numbers."""
+    if len(row) != n or not all(map(is_number, row)):
+        return len(row) == n
+    is_mostly_one = (
+        Counter(row).most_common(1)[0][1] >= n - 1 and row[0] != "-1" or {*row} <= {"0", "1"}
+    )
+    has_few_marks = len(table.marks) < n or n < 4 and table.marks <= {"0", "1"}
+    return len(table.cells) >= n and (is_mostly_one or has_few_marks and len(table.cells) % n == 0)
+
+
+def _piece_marks(rows: Cells) -> set[str]:
+    """A third mark may show the attacked squares. The queen's comes about once in each row."""
+    counts = Counter(mark for row in rows for mark in row)
+    if named := counts.keys() & SYMBOLS.keys() - {"b", "n", "k", "r"}:
+        return named
+    filled = counts.keys() - EMPTY
+    options = [filled, *({mark} for mark in sorted(filled))]
+    return min(options, key=lambda marks: abs(sum(map(counts.__getitem__, marks)) - len(rows)))
+
+
+def _sorted_out(found: list[tuple[str, list[object]]], size: int) -> Form:
+    """A short list counts if it stands as the answers do. "Starting at (0, 0)" is no answer."""
+    leads = {"", *(lead for lead, each in found if len(each) >= size)}
+    whole: list[object] = [each for _, each in found if len(each) >= size]
+    return Form(whole, [each for lead, each in found if 0 < len(each) < size and lead in leads])

@@ -1,0 +1,1 @@
+"""Whole programs, run as their authors wrote them. Begin with script.py."""

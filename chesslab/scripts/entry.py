@@ -1,0 +1,95 @@
+"""Among some functions and classes, find the one that solves the puzzle, and how to call it."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+_HELPER = re.compile(r"(?i)^_|print|show|display|draw|valid|safe|attack|main$|test")
+
+
+class Way(NamedTuple):
+    """`code` is the call as one would type it, with {0} for the arguments."""
+
+    call: Callable[..., Any]
+    code: str
+    function: Any
+
+
+def takes(function: Any, count: int) -> bool:
+    """Can it be called with so many arguments? If that cannot be told, we have to try."""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*range(count))
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return hasattr(function, "__wrapped__") and _has_own_parameters(function, count)
+    except ValueError:
+        pass
+    return True
+
+
+def _has_own_parameters(wrapper: Any, count: int) -> bool:
+    """A decorator may fill in some arguments, so what it wraps need not fit."""
+    code = getattr(wrapper, "__code__", None)
+    return bool(code and code.co_argcount == count)
+
+
+def way_in(things: dict[str, Any], count: int) -> Way | None:
+    """The outermost one that takes so many arguments. `things` has each by its name."""
+    ways = [way for name, thing in things.items() for way in _ways(name, thing, count)]
+    ways = [way for way in ways if not _HELPER.search(way.function.__name__)]
+    every = [each for thing in things.values() for each in _functions_of(thing)]
+    inner = {
+        name
+        for each in every
+        if each.__name__ != "main"
+        for name in mentions(each.__code__) - {each.__name__}
+    }
+    outermost = [way for way in ways if way.function.__name__ not in inner]
+    solvers = [way for way in outermost if "solve" in way.function.__name__.lower()]
+    return max(solvers or outermost, key=lambda way: _reach(way.function, every), default=None)
+
+
+def mentions(code: CodeType) -> set[str]:
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return {*code.co_names, *code.co_freevars}.union(*map(mentions, inner))
+
+
+def _reach(function: FunctionType, every: list[FunctionType]) -> int:
+    """How much code it leads to. The solver leads to more than a helper that nothing calls."""
+    reached = [function]
+    for each in reached:
+        names = mentions(each.__code__)
+        reached += [other for other in every if other.__name__ in names and other not in reached]
+    return sum(len(each.__code__.co_code) for each in reached)
+
+
+def _functions_of(thing: Any) -> list[FunctionType]:
+    parts = vars(thing).values() if isinstance(thing, type) else [thing]
+    parts = [getattr(each, "__func__", each) for each in parts]
+    return [each for each in parts if isinstance(each, FunctionType)]
+
+
+def _ways(name: str, thing: Any, count: int) -> Iterator[Way]:
+    if isinstance(thing, FunctionType) and takes(thing, count):
+        yield Way(thing, f"{name}({{0}})", thing)
+    if isinstance(thing, type):
+        ways = (method_way(name, thing, each, count) for each in _functions_of(thing))
+        yield from filter(None, ways)
+
+
+def method_way(name: str, kind: type, method: FunctionType, count: int) -> Way | None:
+    """Each call gets a new object. The arguments go to the method, to the class, or to both."""
+    own = method.__name__
+    has_self = isinstance(vars(kind).get(own), FunctionType)
+    for for_class, for_method in ((0, count), (count, 0), (count, count)):
+        if takes(kind, for_class) and takes(getattr(kind, own, method), for_method + has_self):
+
+            def call(*values: Any, a: int = for_class, b: int = for_method) -> Any:
+                return getattr(kind(*values[:a]), own)(*values[:b])
+
+            call.__wrapped__ = method  # type: ignore[attr-defined]
+            slots = ["{0}" if each else "" for each in (for_class, for_method)]
+            return Way(call, f"{name}({slots[0]}).{own}({slots[1]})", method)
+    return None

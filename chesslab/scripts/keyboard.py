@@ -1,0 +1,83 @@
+"""Answer a program's `input()` as a person would who wants one size, and perhaps one start."""
+
+import linecache
+import re
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from chesslab.recording.guard import end_program
+
+_SIZE = re.compile(r"size|dimension|how many|number of|no\.? of|rows|col(umn)?s|width|height")
+_START = re.compile(r"start|position|initial|coord|(?<![a-z])([xy]|row|col(umn)?)(?![a-z])")
+_PLAINLY_START = re.compile(r"start|position|initial|(?<![a-z])(row|col(umn)?|[xy]) *[:=,]")
+_YES_OR_NO = re.compile(r"\by(es)? ?(/|or|,) ?no?\b")
+_PAUSE = re.compile(r"(press|hit) (the )?\W?(enter|any|return)")
+_SEPARATORS = ("", " ", ",")  # one number, or two in one line
+
+
+class Unanswered(EOFError):
+    """The program asks for something other than a size or a start."""
+
+
+def asks_for_size(question: str) -> bool:
+    return bool(_SIZE.search(question.lower()))
+
+
+class Keyboard:
+    """It goes by the prompt, and where that says nothing, by the line of code that asks."""
+
+    def __init__(self, file: str, values: Sequence[Any], has_size: bool) -> None:
+        self.file, self.values = file, values
+        self.asked: Counter[tuple[str, tuple[int, ...]]] = Counter()
+        self.has_size = has_size
+        self.starts_given = 0
+
+    def answer(self, prompt: str) -> str:
+        frames = traceback.walk_stack(sys._getframe())
+        lines = tuple(line for frame, line in frames if frame.f_code.co_filename == self.file)
+        code, prompt = "".join(linecache.getline(self.file, n) for n in lines[:1]), prompt.lower()
+        if _PAUSE.search(prompt) and "=" not in code:
+            return ""
+        if _YES_OR_NO.search(prompt):
+            is_offer = re.search("print|show|display|see|solve", prompt)
+            reply = "y" if is_offer and not re.search("step|anim|again|another", prompt) else "n"
+            return {"y": "yes", "n": "no"}[reply] if "yes" in prompt else reply
+        # Asked again, it did not like the form of the answer. In the end, it wants another answer.
+        tries = self.asked[prompt, lines[:2]] = self.asked[prompt, lines[:2]] + 1
+        split = re.search(r"split\(['\"]?(,?)", code)
+        separators = [split[1] or " "] if split else _SEPARATORS
+        if tries > len(separators) or tries > 1 and self._is_done(lines):
+            end_program()
+        separator = separators[tries - 1]
+        count = code.partition("=")[0].count(",") + 1 if split else 1 + bool(separator)
+        count = 2 if split and count == 1 and "[0]" not in code else count
+        return separator.join(map(str, self._values(prompt, code.lower(), count, tries > 1)))
+
+    def _is_done(self, lines: tuple[int, ...]) -> bool:
+        """Has it gone on to other questions, and now begins again?"""
+        return [*self.asked][-1][1] != lines[:2]
+
+    def _is_about_start(self, prompt: str, code: str) -> bool:
+        if asks_for_size(prompt) and "start" not in prompt:
+            return False
+        if not self.has_size:  # The size nearly always comes first, so this must be plain.
+            return bool(_PLAINLY_START.search(prompt + code))
+        return len(self.values) > 1 or bool(_START.search(prompt + code))
+
+    def _values(self, prompt: str, code: str, count: int, is_again: bool) -> Sequence[Any]:
+        size, *start = self.values or [None]
+        is_start = self._is_about_start(prompt, code)
+        if start and count > 2:
+            self.starts_given = 2
+            return [size] * (count - 2) + start
+        if is_start and len(start) == 2:
+            self.starts_given = max(0, self.starts_given - 2 * is_again) + count
+            return start[self.starts_given - count : self.starts_given] or start[:count]
+        if size is None or is_start and self.has_size:
+            question = repr(prompt.strip()[-80:]) if prompt.strip() else "for one more value"
+            raise Unanswered(f"It asks {question}, and was given nothing to answer that with")
+        self.has_size = True
+        return [size] * count

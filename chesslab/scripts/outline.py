@@ -1,0 +1,177 @@
+"""Where a program takes its size and its start from, as far as its text shows."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from chesslab.scripts.keyboard import asks_for_size
+
+# Such as n, BOARD_SIZE, num_queens, rows or width.
+SIZE_NAME = re.compile(
+    r"(?i)_*((chess)?_?board|grid|table|total|num(ber)?|no|nb?)?_?(of)?_?"
+    r"(n|m|sizes?|dim(ension)?s?|side|len(gth)?|queens?|rows|col(umn)?s|width|height|board|square)"
+    r"_?(count|num(ber)?|size|of_?board|[xy])?"
+)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_SIZES = range(2, 129)
+
+
+class Outline:
+    """`sizes`, `starts` and `data` are the nodes of the tree that another run would replace."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self.tree, self.nodes = tree, [*ast.walk(tree)]
+        self.functions = {each.name: each for each in self._all(ast.FunctionDef)}
+        self.classes = {each.name: each for each in self._all(ast.ClassDef)}
+        self.text = ast.unparse(tree)
+        named = [*self._named_values()]
+        sizes = {node: name for name, node in named if _is_size(name, node)}
+        is_asked = any(
+            self._is_input(call, needs_words=bool(sizes)) for call in self._all(ast.Call)
+        )
+        self.arguments = self._count_arguments()
+        self.asks = is_asked or self.arguments > 0
+        self.sizes: dict[ast.Constant, str] = {} if self.asks else sizes
+        starts = [n for name, node in named if _is_start(name) for n in _numbers_in(node)]
+        self.starts = starts if len(starts) == 2 and "[0][0] =" not in self.text else []
+        self.data = [node for _, node in named if _is_data(node)]
+
+    def _all(self, kind: type[Any]) -> list[Any]:
+        return [node for node in self.nodes if isinstance(node, kind)]
+
+    @property
+    def has_driver(self) -> bool:
+        """A solution from a practice site only defines things, and someone else calls them."""
+        return any(map(self.does_work, self.tree.body))
+
+    def does_work(self, statement: ast.stmt) -> bool:
+        if isinstance(statement, _DEFINITIONS):
+            return False
+        called = {_name_of(each.func) for each in ast.walk(statement) if isinstance(each, ast.Call)}
+        own = {*self.functions, *self.classes, "print", "input"}
+        return bool(called & own) or isinstance(statement, ast.For | ast.While)
+
+    @property
+    def size(self) -> int | tuple[int, ...] | None:
+        """The size as it is written: one number, or the two sides of a rectangle."""
+        written = {name: node.value for node, name in reversed(self.sizes.items())}
+        sides: tuple[Any, ...] = tuple(dict.fromkeys(reversed(written.values())))
+        return sides[0] if len(sides) == 1 else sides or None
+
+    @property
+    def is_resizable(self) -> bool:
+        """Not if the size is also built into the code, as in `range(8)` or a board typed out."""
+        size = self.size
+        return self.asks or isinstance(size, int) and size not in self.built_in_sizes
+
+    @property
+    def built_in_sizes(self) -> list[int]:
+        found = [len(node.elts) for node in self._all(ast.List) if _is_square_grid(node)]
+        # The knight has eight moves on a board of any size.
+        has_moves = "-2" in self.text and "-1" in self.text
+        for node in self.nodes:
+            if isinstance(node, ast.Call) and _name_of(node.func) == "range":
+                found += [n for n in _values_in(node.args) if not (has_moves and n == 8)]
+            elif isinstance(node, ast.BinOp) and isinstance(node.left, ast.List):
+                found += _values_in([node.right])
+            elif isinstance(node, ast.Compare) and not SIZE_NAME.fullmatch(_name_of(node.left)):
+                numbers = _values_in(node.comparators)
+                found += [int(n**0.5) if n > 15 and n**0.5 % 1 == 0 else n for n in numbers]
+        return [n for n in found if n in _SIZES and n > 3]
+
+    def repeated_calls(self) -> Iterator[ast.Expr]:
+        """As in `solve(4)`, then `solve(8)`. With one size for both, all would be printed twice."""
+        seen = set()
+        for statement in self._all(ast.Expr):
+            for call in (each for each in ast.walk(statement) if isinstance(each, ast.Call)):
+                if any(each in self.sizes for each in ast.walk(call)) and call.args:
+                    if (name := _name_of(call.func)) in seen:
+                        yield statement
+                    seen |= {name} & {*self.functions, *self.classes}
+
+    def _named_values(self) -> Iterator[tuple[str, Any]]:
+        """Values that are given to a variable or a parameter, outside the search itself."""
+        drivers = [
+            each
+            for each in self.functions.values()
+            if all(arg.arg == "self" for arg in each.args.args)
+        ]
+        top = [each for each in self.tree.body if not isinstance(each, _DEFINITIONS)]
+        fields = [s for c in self.classes.values() for s in c.body if isinstance(s, ast.Assign)]
+        for node in (node for each in [*top, *fields, *drivers] for node in ast.walk(each)):
+            if isinstance(node, ast.Assign | ast.AnnAssign):
+                for target in getattr(node, "targets", None) or [node.target]:  # type: ignore[union-attr]
+                    if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+                        yield from zip(map(_name_of, target.elts), node.value.elts, strict=False)
+                    else:
+                        yield _name_of(target), node.value
+            elif isinstance(node, ast.Call):
+                yield from self._passed(node)
+
+    def _passed(self, call: ast.Call) -> Iterator[tuple[str, Any]]:
+        name = _name_of(call.func)
+        given = {each.arg or "": each.value for each in call.keywords}
+        if name == "add_argument" and "default" in given:
+            yield ast.unparse(call.args[-1]).strip("'-").replace("-", "_"), given["default"]
+        methods = self.classes[name].body if name in self.classes else []
+        made = next((each for each in methods if getattr(each, "name", "") == "__init__"), None)
+        if isinstance(called := made or self.functions.get(name), ast.FunctionDef):
+            names = [each.arg for each in called.args.args if each.arg != "self"]
+            defaults = dict(zip(names[::-1], called.args.defaults[::-1], strict=False))
+            yield from (defaults | dict(zip(names, call.args, strict=False)) | given).items()
+
+    def _is_input(self, call: ast.Call, needs_words: bool) -> bool:
+        """Beside a constant size, a question may be about the start, or be "Press Enter"."""
+        if not re.search(r"^input$|stdin\.read", ast.unparse(call.func)):
+            return False
+        statements = [s for s in self._all(ast.Assign) if call in ast.walk(s)]
+        if not needs_words:
+            return bool(statements) or f"int({ast.unparse(call)})" in self.text or not call.args
+        targets = (node for each in statements for node in ast.walk(each.targets[0]))
+        is_named = any(SIZE_NAME.fullmatch(_name_of(node)) for node in targets)
+        return is_named or asks_for_size(ast.unparse(call))
+
+    def _count_arguments(self) -> int:
+        """How many words it reads from the command line."""
+        positional = re.findall(r"add_argument\('[^-]", self.text)
+        if not re.search(r"argv\[[1-9-]|(?<!len)\((sys\.)?argv\)|= (sys\.)?argv\b", self.text):
+            return len(positional)
+        unpacked = [each.count(",") + 1 for each in re.findall(r"(.*) = .*argv\[1:", self.text)]
+        return max([1, *unpacked, *map(int, re.findall(r"argv\[(\d)\]", self.text))])
+
+
+def _name_of(node: ast.AST) -> str:
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
+def _is_size(name: str, node: Any) -> bool:
+    is_number = isinstance(node, ast.Constant) and type(node.value) is int
+    return is_number and node.value in _SIZES and bool(SIZE_NAME.fullmatch(name))
+
+
+def _is_start(name: str) -> bool:
+    return "start" in name.lower() and not re.search("(?i)time|move|step|num|count", name)
+
+
+def _numbers_in(node: Any) -> list[ast.Constant]:
+    parts = node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
+    return [each for each in parts if isinstance(each, ast.Constant) and type(each.value) is int]
+
+
+def _values_in(nodes: list[ast.expr]) -> list[Any]:
+    return [each.value for node in nodes for each in _numbers_in(node) if each is node]
+
+
+def _is_square_grid(node: Any) -> bool:
+    rows = node.elts if isinstance(node, ast.List) else []
+    return len(rows) > 3 and all(len(getattr(row, "elts", ())) == len(rows) for row in rows)
+
+
+def _is_data(node: Any) -> bool:
+    """A sudoku, or the items to put in order: a list or a short word with none twice."""
+    if isinstance(node, ast.Constant):
+        items = [*node.value] if isinstance(node.value, str) and node.value.isalnum() else []
+    else:
+        items = [ast.unparse(each) for each in node.elts] if isinstance(node, ast.List) else []
+    return len({*items}) == len(items) > 1 or _is_square_grid(node)

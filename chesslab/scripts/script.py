@@ -1,0 +1,166 @@
+"""A whole program as something that can be called, and so traced, watched and checked."""
+
+import ast
+import hashlib
+import linecache
+import sys
+import warnings
+from copy import deepcopy
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from chesslab.core import process
+from chesslab.core.errors import GaveUp, InputError, brief, is_integer
+from chesslab.core.limits import TIME_LIMIT
+from chesslab.recording.guard import Console, run_guarded
+from chesslab.scripts.entry import Way, way_in
+from chesslab.scripts.keyboard import Keyboard
+from chesslab.scripts.outline import Outline
+from chesslab.scripts.source import parse, read_source
+
+Values = tuple[Any, ...]
+
+
+def script(file: str | PathLike[str]) -> "Script":
+    """The program in a file, for `trace`, `watch` and `check`. `program(n)` runs it for a size.
+
+    It runs with your rights, like any program that you start.
+    """
+    if not isinstance(file, str | PathLike) or "\n" in str(file):
+        raise InputError(f'Give the name of a file, such as "queens.py", not {brief(file)}.')
+    path = Path(file).expanduser()
+    return Script(read_source(path), path.name, path)
+
+
+class Script:
+    """The text is read once. Each run begins afresh, and the file is never changed."""
+
+    def __init__(self, source: str, name: str, path: Path | None = None) -> None:
+        self.name, self.path = name, path
+        self.folder = path.resolve().parent if path else None
+        self.outline = Outline(parse(source, name))
+        # Under a name of its own, the lines that are shown stay those that ran.
+        self._file = f"<{name} {hashlib.sha256(ascii(source).encode()).hexdigest()[:8]}>"
+        lines = [f"{line}\n" for line in source.split("\n")]
+        linecache.cache[self._file] = (len(source), None, lines, self._file)
+        self._ways: dict[int, Way | None] = {}
+
+    def __repr__(self) -> str:
+        return f"<the program {self.name}>"
+
+    def __call__(self, *values: Any) -> Any:
+        """The values are a size, a size and a start, or what a task gives a function."""
+        if console := process.guests_console():
+            assert isinstance(console, Console)
+            return self._run(values, console)
+        self.require_fit(values)
+        outcome = run_guarded(lambda: self(*values), TIME_LIMIT, {})
+        print(outcome.console.text, end="")
+        if outcome.limit:
+            raise GaveUp(f"{self.name} was ended. {outcome.limit}")
+        if outcome.error:
+            raise outcome.error
+        return outcome.result
+
+    def function_for(self, values: Values) -> Way | None:
+        """Its own function, if it must be called in place of the whole program."""
+        is_size = bool(values) and (is_integer(values[0]) or isinstance(values[0], tuple))
+        if not values or is_size and self.outline.has_driver:
+            return None
+        if len(values) not in self._ways:
+            found = run_guarded(lambda: way_in(self._definitions(), len(values)), 5, {})
+            self._ways[len(values)] = found.result
+        return self._ways[len(values)]
+
+    def require_fit(self, values: Values) -> None:
+        outline = self.outline
+        if not values or self.function_for(values) or isinstance(values[0], tuple):
+            return
+        if not (outline.has_driver and (is_integer(values[0]) or self._data_for(outline, values))):
+            raise InputError(
+                f"{self.name} cannot be given the case ({', '.join(map(brief, values))}). "
+                "It needs a function that takes just that, and returns or prints its answer."
+            )
+        is_written = f"{values[0]}" in outline.text or values[0] in outline.built_in_sizes
+        if is_integer(values[0]) and not (outline.asks or outline.sizes or is_written):
+            raise InputError(
+                f"{self.name} takes no size from sys.argv, input() or a constant such as N = 8, "
+                f"so it cannot be run for {values[0]}. Leave the size out."
+            )
+
+    def describe(self, values: Values, in_brief: str = "") -> str:
+        """How a run differs from the text, such as "N set to 5"."""
+        in_brief = in_brief or ", ".join(map(brief, values))
+        if way := self.function_for(values):
+            return way.code.format(in_brief)
+        if not is_integer(values[0]):
+            return in_brief
+        names = " and ".join(dict.fromkeys(self.outline.sizes.values()))
+        size = f"{names} set to" if names and self.outline.size != values[0] else "size"
+        start = f" and start {values[1]}, {values[2]}" if len(values) > 2 else ""
+        return f"{size} {values[0]}{start}"
+
+    def _run(self, values: Values, console: Console) -> Any:
+        if self.function_for(values):
+            way = way_in(self._definitions(), len(values))
+            assert way
+            return way.call(*values)
+        keyboard = Keyboard(self._file, values, bool(self.outline.sizes or self.outline.arguments))
+        console.answer = keyboard.answer
+        size, *start = values or [None]
+        count = self.outline.arguments if start else min(1, self.outline.arguments)
+        words = [size] * (count - 2 * (count > 2)) + start * (count > 2) if values else []
+        try:
+            self._execute(self._edited(values), [*map(str, words)])
+        finally:
+            console.took_start = bool(keyboard.starts_given or count > 2 or self.outline.starts)
+
+    def _edited(self, values: Values) -> ast.Module:
+        """The tree with other constants. Its line numbers stay as they are."""
+        if not values or isinstance(values[0], tuple):
+            return self.outline.tree
+        outline = deepcopy(self.outline)
+        if not is_integer(values[0]):
+            node = self._data_for(outline, values)[0]
+            if isinstance(node, ast.Constant):
+                node.value = "".join(map(str, values[0]))
+            else:
+                node.elts = [ast.parse(repr(each), mode="eval").body for each in values[0]]
+                for part in ast.walk(node):
+                    ast.copy_location(part, node)
+        elif isinstance(outline.size, int):
+            for statement in [*outline.repeated_calls()]:
+                statement.value = ast.copy_location(ast.Constant(None), statement.value)
+            for constant in outline.sizes:
+                constant.value = int(values[0])
+        for constant, value in zip(outline.starts, values[1:3], strict=False):
+            constant.value = int(value)
+        return outline.tree
+
+    def _data_for(self, outline: Outline, values: Values) -> list[Any]:
+        """The one grid, or the one list of items, that is typed out in the program."""
+        if len(values) > 1 or not isinstance(values[0], list):
+            return []
+        is_grid = any(isinstance(each, list) for each in values[0])
+        found = [n for n in outline.data if is_grid == ast.unparse(n).startswith("[[")]
+        is_items = all(map(is_integer, values[0])) and len(found) == 1
+        return found if is_grid and len(found) == 1 or is_items else []
+
+    def _definitions(self) -> dict[str, Any]:
+        """Its own functions and classes, without the lines that would call them."""
+        body = [each for each in self.outline.tree.body if not self.outline.does_work(each)]
+        names = self._execute(ast.Module(body, []), [])
+        own = {*self.outline.functions, *self.outline.classes}
+        return {name: thing for name, thing in names.items() if name in own}
+
+    def _execute(self, tree: ast.Module, words: list[str]) -> dict[str, Any]:
+        module = ModuleType("__main__")
+        # A notebook hides exit and quit from the code that it runs.
+        vars(module).update(__file__=str(self.path or self.name), exit=sys.exit, quit=sys.exit)
+        with warnings.catch_warnings(action="ignore"):
+            code = compile(tree, self._file, "exec", dont_inherit=True)
+        process.become_main(module, [self.name, *words], self.folder)
+        exec(code, vars(module))
+        return vars(module)

@@ -1,0 +1,321 @@
+"""Whole programs, and functions of any shape, are judged as their authors wrote them."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from itertools import cycle
+
+import pytest
+from click.testing import CliRunner
+
+import chesslab as cl
+from chesslab.cli.commands import main
+from tests import brute
+from tests.programs import whole
+from tests.programs.build import mutants
+
+
+@pytest.fixture
+def program(tmp_path):
+    def save(source, name="mine.py"):
+        (tmp_path / name).write_bytes(source if isinstance(source, bytes) else source.encode())
+        return cl.script(tmp_path / name)
+
+    return save
+
+
+def defined(source, tmp_path):
+    (file := tmp_path / "functions.py").write_text(source)
+    exec(compile(source, str(file), "exec"), names := {"cl": cl, "__name__": "functions"})
+    return names
+
+
+@pytest.mark.parametrize("size", whole.SIZES)
+def test_each_way_to_take_a_size(program, size):
+    report = cl.check(program(whole.queens(size)), "n-queens")
+    refuses = size in ("argv, from 4", "asks again")
+    assert report.ok, report
+    assert ("Sizes tried: 4 to 8. It refuses n = 1 to 3." if refuses else "1 to 8.") in str(report)
+
+
+@pytest.mark.parametrize("prints", whole.PRINTS)
+def test_each_way_to_print_passes_only_while_it_is_right(program, prints):
+    source = whole.queens(prints=prints)
+    for task in ("n-queens", "any-queens", "count-queens"):
+        assert (report := cl.check(program(source), task)), report
+    for fault, (old, new, mistake) in whole.QUEEN_FAULTS.items():
+        report = cl.check(program(source.replace(old, new)), "n-queens")
+        assert report.mistake == mistake, (fault, report)
+
+
+@pytest.mark.parametrize(("start", "prints"), [*zip(whole.STARTS, cycle(whole.TOUR_PRINTS))])
+def test_each_way_to_start_a_tour(program, start, prints):
+    assert (report := cl.check(program(whole.tour(start, prints)), "tour", time_limit=4)), report
+
+
+@pytest.mark.parametrize("fault", whole.TOUR_FAULTS)
+def test_a_wrong_tour_program(program, fault):
+    old, new, mistake = whole.TOUR_FAULTS[fault]
+    report = cl.check(program(whole.tour().replace(old, new)), "tour")
+    assert report.mistake == mistake, report
+    assert fault != "prints a stuck board" or "none to find" in report.message
+
+
+def test_a_mutant_that_passes_prints_the_right_solutions(program, tmp_path):
+    sources = [*mutants(whole.queens("argv", "pairs", "pass"))]
+    random.Random(0).shuffle(sources)
+    sources = [each for each in sources if "    place([])" in each and "argv[1]" in each][:15]
+    verdicts = {each: cl.check(program(each), "n-queens", time_limit=0.5).ok for each in sources}
+    assert not all(verdicts.values())
+    for source in [whole.queens("argv", "pairs", "pass"), *filter(verdicts.get, verdicts)]:
+        lines = subprocess.check_output([sys.executable, "-c", source, "5"], text=True).splitlines()
+        found = sorted(tuple(map(tuple, json.loads(line))) for line in lines)
+        assert found == sorted(brute.placements("queen", 5, 5, 5)), source
+
+
+def test_a_size_that_is_written_in_is_the_only_one_judged(program):
+    fixed = whole.queens("constant").replace("col in range(n)", "col in range(6)")
+    report = cl.check(program(fixed), "n-queens")
+    assert report.ok and "Sizes tried: 6." in str(report) and "that size only" in str(report)
+    unnamed = re.sub(r"\bn\b(?!')", "6", fixed.partition("begin')")[2])
+    assert "Sizes tried: 6." in str(cl.check(program(unnamed), "n-queens"))
+    assert cl.check(program(unnamed.replace("abs(c - col)", "c - col")), "n-queens").case == (6,)
+    with pytest.raises(cl.InputError, match="takes no size"):
+        cl.trace(program(unnamed), 7)
+
+
+def test_a_fault_that_its_own_size_hides_is_found(program):
+    old, new, _ = whole.QUEEN_FAULTS["previous row only"]
+    source = whole.queens("constant").replace("= 6", "= 4").replace(old, new)
+    report = cl.check(program(source), "n-queens")
+    assert report.case == (5,) and "BOARD_SIZE set to 5" in report.message
+    assert "With its own size, 4, its answer is right" in report.message
+
+
+def test_an_unreadable_print_is_no_pass_and_the_search_is_reported(program):
+    source = whole.queens(ending="pass").replace(whole.PRINTS["columns"], "print('hurrah')")
+    report = cl.check(program(source), "n-queens")
+    assert (report.mistake, report.case) == ("unreadable", (4,))
+    assert "hurrah" in report.message and "reaches 2 solutions" in report.message
+
+
+def test_unfinished_boards_among_the_answers_are_no_pass(program):
+    source = whole.queens().replace("cols.pop()", "len(cols) == 3 < n and show(cols); cols.pop()")
+    assert "unfinished" in cl.check(program(source), "n-queens").message
+
+
+def test_exit_after_the_first_answer(program):
+    first = program(whole.queens().replace("        return\n", "        raise SystemExit\n"))
+    assert cl.check(first, "any-queens")
+    assert '"any-queens"' in cl.check(first, "n-queens").hint
+    run = cl.trace(first, 4, task="any-queens")
+    assert run.stopped is None and run[-1].squares == ((0, 1), (1, 3), (2, 0), (3, 2))
+
+
+def test_a_file_with_no_driver_has_its_function_checked(program):
+    source = (
+        "class Solution:\n    def solveNQueens(self, n):\n        return self.grow(n, [])\n"
+        "    def grow(self, n, cols):\n        if len(cols) == n:\n            return [cols]\n"
+        "        free = [x for x in range(n) if all(abs(c - x) not in (0, len(cols) - r) "
+        "for r, c in enumerate(cols))]\n"
+        "        return [s for x in free for s in self.grow(n, cols + [x])]\n"
+    )
+    assert "Solution().solveNQueens" in str(report := cl.check(program(source), "n-queens"))
+    assert report.ok and not cl.check(program(source.replace("(0, ", "(9, ")), "n-queens")
+
+
+def test_the_items_that_are_typed_into_a_program_are_replaced(program):
+    source = (
+        "def go(a, i):\n    if i == len(a):\n        print(''.join(a))\n"
+        "    for j in range(i, len(a)):\n        a[i], a[j] = a[j], a[i]\n        go(a, i + 1)\n"
+        "        a[j], a[i] = a[i], a[j]\nword = 'ABC'\ngo(list(word), 0)\n"
+    )
+    assert cl.check(program(source), "permutations")
+    assert not cl.check(program(source.replace("a[j], a[i] = a[i], a[j]", "pass")), "permutations")
+
+
+def test_the_stepper_shows_the_real_lines_and_each_run_is_fresh(program, capsys):
+    source = whole.queens("constant")
+    before, mine = (sys.argv[:], sys.path[:], sys.modules["__main__"]), program(source)
+    for _ in range(2):
+        run = cl.trace(mine, 4)
+        assert len(run.solutions) == 2 and run.trouble == [] and "set to 4" in run.note
+        assert type(run[0])(run.search, run.search.end).printed.endswith(
+            "Solution 2: [2, 0, 3, 1]\nTotal solutions: 2\n"
+        )
+    step = run[1]
+    assert step.stack[0] == "the program" and step.variables["n"] == 4
+    assert source.splitlines()[step.line - 1].strip() == "cols.append(col)"
+    assert (1, "BOARD_SIZE = 6") in type(step)(run.search, 2).moment.code(9)
+    mine(4)
+    assert "Solution 1: [1, 3, 0, 2]" in capsys.readouterr().out
+    assert (sys.argv, sys.path, sys.modules["__main__"]) == before
+    assert mine.path.read_text() == source
+
+
+def test_a_neighbouring_module_is_imported_afresh(program):
+    program("found = []\n", "store.py")
+    assert cl.check(
+        program(whole.queens().replace("found = []", "from store import *")), "n-queens"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_files_from_windows(program, encoding):
+    source = "# Damenproblem für Anfänger\n" + whole.queens().replace("    ", "\t")
+    assert cl.check(program(source.replace("\n", "\r\n").encode(encoding)), "n-queens")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("n = 8\nprint n", "Python 2: on line 2"),
+        ("for i in xrange(8): pass", "Python 2: xrange on line 1"),
+        ("def f(n:\n", "syntax error on line 1"),
+        ("if 1:\n\tx = 1\n        y = 2", "mixes tabs and spaces on line 3"),
+        ("def f(n) -> List[int]: pass", "from typing import List"),
+        ("\0\1\2", "Python program|syntax error"),
+    ],
+)
+def test_a_file_that_cannot_run_gets_one_sentence(tmp_path, source, words):
+    (tmp_path / "bad.py").write_text(source)
+    result = CliRunner().invoke(main, ["check", str(tmp_path / "bad.py"), "n-queens"])
+    assert result.exit_code == 2 and re.search(words, result.stderr)
+    assert len(result.stderr.splitlines()) == 1
+
+
+def test_the_command(program, tmp_path):
+    def run(source, *options):
+        return CliRunner().invoke(main, ["check", str(program(source).path), "n-queens", *options])
+
+    assert run(whole.queens()).exit_code == 0
+    player = tmp_path / "steps.html"
+    result = run(whole.queens().replace("cols.pop()", "pass"), "--json", "--save", str(player))
+    facts = json.loads(result.stdout)
+    assert (result.exit_code, facts["mistake"], facts["case"]) == (1, "missing", [4])
+    assert "undo" in facts["hint"] and "<img" in player.read_text()
+
+
+def test_the_magics(tmp_path):
+    cells = [
+        "import chesslab",
+        f"%%check n-queens\n{whole.queens()}",
+        f"%%watch 4\n{whole.queens()}",
+        f"%%check n-queens\n{whole.queens().replace('cols.pop()', 'pass')}",
+        "%%check n-queens\nprint 1",
+    ]
+    code = (
+        "from IPython import InteractiveShell\nshell = InteractiveShell.instance()\n"
+        f"results = [shell.run_cell(cell).result for cell in {cells!r}]\n"
+        "_, right, stepper, wrong, _ = results\n"
+        "print(right.ok, len(stepper.run.solutions), wrong.watch, 'n' in shell.user_ns)"
+    )
+    env = os.environ | {"IPYTHONDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env)
+    assert done.stdout.splitlines()[-1] == 'True 2 %%watch 4, task="n-queens" False'
+    assert done.stderr.startswith("UsageError: The cell is Python 2: on line 2")
+
+
+SHAPES = """
+N = 6
+def fits(cols, col):
+    return all(abs(c - col) not in (0, len(cols) - r) for r, c in enumerate(cols))
+def by_copies(n, cols):
+    if len(cols) == n:
+        return [cols]
+    return [s for c in range(n) if fits(cols, c) for s in by_copies(n, cols + [c])]
+def into_a_list(board, row, n, solutions):
+    if row == n:
+        solutions.append(board[:])
+    for col in range(n if row < n else 0):
+        if fits(board[:row], col):
+            board[row] = col
+            into_a_list(board, row + 1, n, solutions)
+def first_in_a_grid(board, row):
+    if row == N:
+        return True
+    for col in range(N):
+        if fits([each.index(1) for each in board[:row]], col):
+            board[row][col] = 1
+            if first_in_a_grid(board, row + 1):
+                return True
+            board[row][col] = 0
+    return False
+def printing(n, cols=()):
+    if len(cols) == n:
+        print(list(cols))
+    for col in range(n):
+        if fits(cols, col):
+            printing(n, (*cols, col))
+def from_four(n):
+    if n < 4:
+        raise ValueError("too small")
+    return every(n)
+every = lambda n: globals()["by_" + "copies"](n, [])
+class Solution:
+    def solveNQueens(self, n):
+        return self.helper(n)
+    def helper(self, n):
+        return every(n)
+class Queens:
+    def __init__(self, n):
+        self.n = n
+    def solve(self):
+        return every(self.n)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "task"),
+    [("by_copies", "n-queens"), ("into_a_list", "n-queens"), ("first_in_a_grid", "any-queens")],
+)
+def test_the_line_for_another_signature_works_and_can_fail(tmp_path, name, task):
+    names = defined(SHAPES, tmp_path)
+    report = eval(f"cl.check({name}, {task!r})", names)
+    assert (report.mistake, report.watch, report.run) == ("signature", None, None)
+    assert "f(n)" in report.message
+    line = report.hint.removeprefix("Try: ")
+    assert eval(line, names).ok
+    wrong = defined(SHAPES.replace("abs(c - col)", "c - col"), tmp_path)
+    assert eval(line, wrong).mistake == "attacking"
+
+
+@pytest.mark.parametrize("name", ["Solution", "Solution.solveNQueens", "Queens", "from_four"])
+def test_classes_methods_and_refusals(tmp_path, name):
+    assert cl.check(eval(name, defined(SHAPES, tmp_path)), "n-queens")
+    names = defined(SHAPES.replace("abs(c - col)", "c - col"), tmp_path)
+    report = eval(f"cl.check({name}, 'n-queens')", names)
+    assert report.mistake == "attacking" and eval(report.watch, names).run.result
+
+
+def test_a_function_that_prints_is_told_whether_that_is_right(tmp_path):
+    for source, words in [(SHAPES, "prints is right"), (SHAPES.replace("abs", ""), "wrong too")]:
+        printing = defined(source, tmp_path)["printing"]
+        report = cl.check(printing, "n-queens")
+        assert report.mistake == "no-result" and words in report.message
+        assert cl.check(cl.trace(printing, 5), "n-queens").ok == (source == SHAPES)
+
+
+def test_a_function_that_refuses_everything_does_not_pass():
+    assert cl.check(lambda n: sys.exit("not today"), "n-queens").mistake == "no-result"
+
+
+def test_the_blank_that_is_left_is_named():
+    def nearly(n):
+        found = []
+        for col in range(n):
+            found.append(col)
+            ...  # un-choose
+        return found
+
+    report = cl.check(nearly, "n-queens")
+    line = nearly.__code__.co_firstlineno + 4
+    assert report.message == f"One ... is left to fill in, on line {line}: ...  # un-choose"
+
+
+def test_a_long_case_is_abridged():
+    task = cl.Task("long", [([*range(2_000)],)], valid=lambda answer, items: f"Not {items}.")
+    assert len(str(cl.check(lambda items: 0, task))) < 900

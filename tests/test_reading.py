@@ -1,0 +1,169 @@
+"""A diagram in any ordinary form gets the right verdict or a refusal, and never a wrong one."""
+
+import random
+from itertools import combinations
+from string import ascii_lowercase
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import chesslab as cl
+from chesslab.cli.commands import main
+from tests import brute
+
+TOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]  # the 3 x 4 tour from a corner
+
+
+def lines(rows, between=" ", left="", right=""):
+    return "\n".join(left + between.join(map(str, row)) + right for row in rows)
+
+
+def letters(grid):
+    return list(ascii_lowercase[: len(grid[0])])
+
+
+def boxed(grid):
+    rule = ["───"] * len(grid[0])
+    rows = ["│" + "│".join(f"{cell:^3}" for cell in row) + "│" for row in grid]
+    return "\n".join(
+        [f"┌{'┬'.join(rule)}┐", f"\n├{'┼'.join(rule)}┤\n".join(rows), f"└{'┴'.join(rule)}┘"]
+    )
+
+
+def numbered(grid, first):
+    return [[first + r, *row] for r, row in enumerate(grid)]
+
+
+GRIDS = {
+    "spaced": lines,
+    "titled": lambda grid: f"My solution, number 3:\n\n{lines(grid)}\nFound in 0.02 seconds.",
+    "csv": lambda grid: lines(grid, ","),
+    "semicolons": lambda grid: lines(grid, ";").replace("\n", "\r\n"),
+    "tabs": lambda grid: lines(grid, "\t"),
+    "one line": str,
+    "a list a line": lambda grid: "\n".join(map(str, grid)),
+    "numpy": lambda grid: str(np.array(grid)),
+    "numpy repr": lambda grid: repr(np.array(grid)),
+    "dashed border": lambda grid: f"{'-' * 23}\n{lines(grid)}\n{'-' * 23}",
+    "boxed": boxed,
+    "markdown": lambda grid: lines(
+        [letters(grid), ["---"] * len(grid[0]), *grid], " | ", "| ", " |"
+    ),
+    "column letters": lambda grid: lines([letters(grid), *grid]),
+    "row numbers": lambda grid: lines(numbered(grid, 1)),
+    "both numbers": lambda grid: lines([["", *range(len(grid[0]))], *numbered(grid, 0)]),
+    "chess labels": lambda grid: lines([*numbered(grid[::-1], 1)[::-1], ["", *letters(grid)]]),
+    "double spaced": lambda grid: lines(grid, right="\n"),
+}
+WITH_BLANK_CELLS = ["csv", "semicolons", "tabs", "one line", "boxed", "markdown"]
+
+
+def texts_of(squares, rows, cols, letter):
+    def grid(piece, empty):
+        return [[piece if (r, c) in squares else empty for c in range(cols)] for r in range(rows)]
+
+    for name, form in GRIDS.items():
+        for marks in [(letter, "."), ("*", "-"), (1, 0), (True, False), (1.0, 0.0)]:
+            if (name, rows) == ("row numbers", 1):  # A single 1 is as much a piece as a label.
+                continue
+            if name in ("spaced", "csv", "one line", "numpy") or type(marks[0]) in (str, int):
+                yield f"{name} {marks}", form(grid(*marks))
+        if name in WITH_BLANK_CELLS and cols > 1:  # One blank cell is just a blank line.
+            yield f"{name} blank", form(grid(letter, ""))
+    yield "compact", lines(grid(letter, "."), "")
+    yield "compact dashes", lines(grid(letter, "-"), "")
+    yield "compact binary", lines(grid(1, 0), "")
+    yield "strings", str(["".join(row) for row in grid(letter, ".")])
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_placement_is_read_as_it_was_written_or_refused(seed):
+    rng = random.Random(seed)
+    rows, cols, piece = rng.randint(1, 9), rng.randint(1, 9), rng.choice(brute.PIECES)
+    every = brute.open_squares(rows, cols)
+    squares = sorted(rng.sample(every, rng.randint(1, min(len(every), 5))))
+    letter = "N" if piece == "knight" else piece[0].upper()
+    for name, text in texts_of(squares, rows, cols, letter):
+        try:
+            thing = cl.read(text, piece)
+        except cl.InputError as error:
+            assert min(rows, cols) < 3 or name == "compact dashes", (name, text, error)
+            continue
+        assert (thing.board, [*thing.squares]) == (cl.Board(rows, cols), squares), (name, text)
+        assert (cl.fault(thing) is None) == brute.peaceful(piece, squares)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_listed_squares_get_the_right_verdict(seed):
+    rng = random.Random(seed)
+    n, piece = rng.randint(4, 8), rng.choice(brute.PIECES)
+    cols = rng.sample(range(n), n)
+    squares = [*enumerate(cols)]
+    texts = [
+        *map(str, (cols, squares, dict(squares), [[*each] for each in squares], np.array(cols))),
+        str([col + 1 for col in cols]),
+        str([(r + 1, c + 1) for r, c in squares]),
+        lines(squares, ","),
+        " ".join(f"{ascii_lowercase[c]}{n - r}" for r, c in squares),
+    ]
+    for text in texts:
+        thing = cl.read(text, piece)
+        assert (thing.board, [*thing.squares]) == (cl.Board(n), squares), text
+        assert (cl.fault(thing) is None) == brute.peaceful(piece, squares)
+
+
+@pytest.mark.parametrize("form", [*GRIDS, "path"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_tour_is_valid_until_two_numbers_are_swapped(form, first):
+    for a, b in [(1, 1), *combinations(range(1, 13), 2)]:
+        grid = [[{a: b, b: a}.get(n, n) - 1 + first for n in row] for row in TOUR]
+        path = sorted(brute.open_squares(3, 4), key=lambda at: grid[at[0]][at[1]])
+        thing = cl.read(str(path) if form == "path" else GRIDS[form](grid))
+        assert (thing.board, [*thing.path]) == (cl.Board(3, 4), path)
+        is_valid = all(brute.hits("knight", *step) for step in zip(path, path[1:], strict=False))
+        assert (cl.fault(thing) is None) == is_valid
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        (str(np.eye(3)), "queens at (0, 0) and (1, 1)"),
+        ("N,,\n,,N\n,,", "knights at (0, 0) and (1, 2)"),
+        ("['K..', 'K..', '...']", "kings at (0, 0) and (1, 0)"),
+        ("Two knights\n*--\n--*", "knights at (0, 0) and (1, 2)"),
+        ("R7/8/8/8/8/8/8/R7 w - - 0 1", "rooks at (0, 0) and (7, 0)"),
+        (str(np.eye(30)), "queens at (0, 0) and (1, 1)"),
+    ],
+)
+def test_invalid_boards(text, fault):
+    assert fault in cl.fault(cl.read(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Q\n  Q", "Spaces cannot stand"),
+        ("[[0, 0], [0, 1]]", "could be a grid"),
+        ("Q x\nx .", "attacked square"),
+        ("[[1, 3, 0, 2], [2, 0, 3, 1]]", "one placement at a time"),
+        ("Q.\n..\n\n..\n.Q", "more than one"),
+        ("Qw . . .\n. . . .", "has 5 squares|has 4 squares"),
+        ("Nothing to see", "no diagram"),
+        ("0 " * 20_000_000, "at most 128"),
+        (("0 " * 100 + "\n") * 200_000, "at most 128"),
+        ("\n" * 100_000, "empty"),
+    ],
+    ids=range(10),
+)
+def test_a_refusal_names_the_cause(text, words):
+    with pytest.raises(cl.InputError, match=words):
+        cl.read(text)
+
+
+@pytest.mark.parametrize("options", ["--limit 2", "--style binary", "--limit 3 --style letters"])
+def test_our_own_listing_is_verified(options):
+    listing = CliRunner().invoke(main, f"place queen 6 {options}".split())
+    for text in (listing.stdout, listing.output):
+        result = CliRunner().invoke(main, ["verify", "-"], text)
+        assert result.exit_code == 0 and "diagrams, the last a placement of 6" in result.output
