@@ -221,11 +221,19 @@ _GRAPHS = [
     _graph("05 15 25 35 45 01 12 23 34 40", 4),
     _graph("03 05 07 12 14 16 25 27 34 36 47 56 02", 3),
 ]
+_ROWS = "The maze comes as strings, with # for a wall, and need not be square. Step to the crash."
+_LISTS = "neighbours[i] lists the neighbours of node i: it is no matrix. Step to the crash."
 _TASKS = [
     Task("permutations", _ITEMS, valid=_judge_orders, puzzle=Permutations),
     Task("subsets", [([],), *_ITEMS], valid=_judge_subsets, puzzle=Subsets),
     _SudokuTask("sudoku", map(_grid, _SUDOKUS), valid=_judge_sudoku, puzzle=Sudoku, time_limit=20),
-    Task("maze", [(rows.split(),) for rows in _MAZES], valid=_judge_maze, puzzle=Maze),
-    Task("colouring", _GRAPHS, valid=_judge_colouring, puzzle=Colouring),
+    Task(
+        "maze",
+        [(rows.split(),) for rows in _MAZES],
+        valid=_judge_maze,
+        puzzle=Maze,
+        hints={"crash": _ROWS},
+    ),
+    Task("colouring", _GRAPHS, valid=_judge_colouring, puzzle=Colouring, hints={"crash": _LISTS}),
 ]
 OTHER_TASKS = {task.name: task for task in _TASKS}

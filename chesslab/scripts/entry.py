@@ -53,7 +53,7 @@ def way_in(things: dict[str, Any], count: int) -> Way | None:
 
 def mentions(code: CodeType) -> set[str]:
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return {*code.co_names, *code.co_freevars}.union(*map(mentions, inner))
+    return {*code.co_names}.union(*map(mentions, inner))
 
 
 def _reach(function: FunctionType, every: list[FunctionType]) -> int:
