@@ -22,10 +22,11 @@ from chesslab.solve.tours import count_tours, knights_tour
 
 if TYPE_CHECKING:
     from chesslab import explore, plot
+    from chesslab.assignments.session import begin_assignment, ready_to_hand_in
     from chesslab.checking.check import check
-    from chesslab.checking.task import Task
     from chesslab.checking.traced import trace
     from chesslab.drawing.draw import draw
+    from chesslab.judging.task import Task
     from chesslab.puzzles.board_puzzle import BoardPuzzle
     from chesslab.scripts.script import script
     from chesslab.widgets.listing import source
@@ -33,16 +34,20 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Board", "BoardPuzzle", "GaveUp", "InputError", "Piece", "Placement", "Task", "Tour",
-    "attacks", "check", "count_placements", "count_tours", "counts_by_k", "draw", "explore",
+    "attacks", "begin_assignment",
+    "check", "count_placements", "count_tours", "counts_by_k", "draw", "explore",
     "fault", "find_placement", "knights_tour", "max_pieces", "placements", "plot", "read",
+    "ready_to_hand_in",
     "script", "source", "trace", "watch",
 ]  # fmt: skip
 
 # These load on first use, so that a text answer does not wait for matplotlib or ipywidgets.
 _LATER = {
     "BoardPuzzle": "puzzles.board_puzzle",
+    "begin_assignment": "assignments.session",
+    "ready_to_hand_in": "assignments.session",
     "check": "checking.check",
-    "Task": "checking.task",
+    "Task": "judging.task",
     "draw": "drawing.draw",
     "trace": "checking.traced",
     "script": "scripts.script",

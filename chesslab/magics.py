@@ -1,4 +1,4 @@
-"""`%%watch 4` and `%%check n-queens`: the rest of the cell is a whole program."""
+"""The cell magics. After `%%watch 4` or `%%check n-queens`, the cell is a whole program."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ def register() -> None:
     if shell := process.ipython():
         shell.register_magic_function(watch, "cell")
         shell.register_magic_function(check, "cell")
+        shell.register_magic_function(question, "cell")
 
 
 def watch(line: str, cell: str) -> Any:
@@ -27,7 +28,7 @@ def watch(line: str, cell: str) -> Any:
 def check(line: str, cell: str) -> Any:
     """Check the program in this cell: %%check n-queens."""
     from chesslab.checking.check import check
-    from chesslab.checking.task import Task
+    from chesslab.judging.task import Task
 
     name, rest = re.findall(r"\s*['\"]?([\w-]*)['\"]?[\s,]*(.*)", line)[0]
     own = process.ipython().user_ns.get(name)
@@ -35,6 +36,14 @@ def check(line: str, cell: str) -> Any:
         if not name:
             raise InputError("Name the task, as in %%check n-queens.")
         return check(_program(cell), own if isinstance(own, Task) else name, **_arguments(rest)[1])
+
+
+def question(line: str, cell: str) -> float | None:
+    """The checks of one question of an assignment: %%question NAME_OF_THE_FUNCTION."""
+    from chesslab.assignments.session import show_question
+
+    with _plain_errors():
+        return show_question(line.strip(), cell, process.ipython().user_ns)
 
 
 def _program(cell: str) -> Any:

@@ -1,9 +1,11 @@
 """Plots that explain an answer. Each takes `ax=` and returns the matplotlib Axes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from matplotlib.axes import Axes
 
+from chesslab.checking.race import lines_run
 from chesslab.core.board import BoardLike, SquareLike, as_board
 from chesslab.core.errors import InputError, brief, one_of, whole_number
 from chesslab.core.limits import TIME_LIMIT
@@ -14,10 +16,11 @@ from chesslab.drawing.draw import draw_sheet
 from chesslab.drawing.notebook import new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree_figure import tree_sheet
+from chesslab.judging.task import Task
 from chesslab.solve import placing, surveys
 from chesslab.tracing.run import Run
 
-__all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "tree", "why"]
+__all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "tree", "why", "work"]
 
 _Seconds = float | None
 
@@ -113,6 +116,21 @@ def tree(
     levels = None if depth is None else whole_number(depth, "depth", 0)
     labels = one_of(labels, "kind of labels", ("choices", "boards", "calls"))
     return draw_sheet(tree_sheet(run.search, levels, labels), ax)
+
+
+def work(
+    functions: Iterable[Callable[..., Any]],
+    *case: Any,
+    task: str | Task,
+    ax: Axes | None = None,
+    time_limit: _Seconds = TIME_LIMIT,
+) -> Axes:
+    """A race of your own functions: the lines that each runs on one case of a task."""
+    results = lines_run(functions, case, task, time_limit)
+    title = "The work that each function does"
+    ax = ax or _new_axes(f"{title}. {charts.describe_race(results, 'line')}")
+    charts.race_chart(ax, results, title, "line")
+    return ax
 
 
 def _race(

@@ -5,6 +5,8 @@ from itertools import combinations, pairwise, product
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+NOTEBOOKS = ROOT / "notebooks"
+LESSONS = [*sorted(NOTEBOOKS.glob("*.ipynb")), *sorted(NOTEBOOKS.glob("warm-up/*.ipynb"))]
 PIECES = ["king", "queen", "rook", "bishop", "knight"]
 RULES = {
     "king": lambda r, c: max(r, c) == 1,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import chesslab as cl
-from chesslab.checking.standard import STANDARD_TASKS
+from chesslab.course.chess_tasks import STANDARD_TASKS
 from tests.programs import oracle, other_puzzles, right, wrong
 from tests.programs.build import build, mutants, source_of
 

@@ -126,7 +126,7 @@ def test_verify(content, code, words):
 
 def test_lab_never_overwrites_and_tells_of_a_newer_lesson(tmp_path):
     command = ["lab", str(tmp_path / "my work"), "--copy-only"]
-    assert "15 files copied" in run(command).stderr
+    assert "19 files copied" in run(command).stderr
     lesson, record = (
         tmp_path / "my work" / "01-attacks.ipynb",
         tmp_path / "my work" / ".chesslab.json",

@@ -52,7 +52,8 @@ def test_the_wheel(checkout, tmp_path):
     python = install(tmp_path / "env", wheel, "nbval")
     run(python.with_name("chesslab"), "lab", "lessons", "--copy-only", cwd=tmp_path)
     assert len(list(tmp_path.glob("lessons/assignments/*.ipynb"))) == 3
-    assert len(list(tmp_path.glob("lessons/*.ipynb"))) == 11
+    assert len(list(tmp_path.glob("lessons/*.ipynb"))) == 12
+    assert len(list(tmp_path.glob("lessons/warm-up/*.ipynb"))) == 3
     assert " passed" in run(
         python, "-m", "pytest", "--nbval", "--nbval-current-env", "lessons", cwd=tmp_path
     )

@@ -1,44 +1,138 @@
 """nbval runs the lessons as they stand. These tests work through their exercises."""
 
+import ast
 import re
+import runpy
+from itertools import product
 
 import nbformat
 import pytest
 
-from tests.brute import ROOT
+import chesslab as cl
+from tests import brute
+from tests.brute import LESSONS, ROOT
 from tests.programs.build import run_cell
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
-def tagged(path, tag):
-    cells = nbformat.read(path, as_version=4).cells
-    return [cell.source for cell in cells if tag in cell.metadata.get("tags", [])]
+def reports(path, solutions=""):
+    """Run what each cell defines, and each check. Solutions take the place of the exercises."""
+    namespace, found = {"__name__": "__main__", "cl": cl}, {}
+    for cell in nbformat.read(path, as_version=4).cells:
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type != "code" or cell.source.startswith("%%"):
+            continue
+        last = ast.parse(cell.source).body[-1]
+        shows = isinstance(last, ast.Expr)
+        if "check" in tags or "exercise" in tags or re.search(r"Task|def |import ", cell.source):
+            lines = cell.source.splitlines()[: last.lineno - 1 if shows else None]
+            run_cell("\n".join(lines), namespace)
+        if "check" in tags:
+            run_cell(solutions, namespace)
+            found[cell.source] = eval(ast.unparse(last), namespace)
+    return found
 
 
-def reports(path, cells):
-    namespace = {}
-    for cell in ["import chesslab as cl", *cells]:
-        run_cell(cell, namespace)
-    return {check: eval(check, namespace) for check in tagged(path, "check")}
+def solutions_of(stem):
+    return ROOT / "coursework" / "solutions" / f"{stem}.py"
 
 
-def test_there_are_eleven():
-    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(11)]
+def test_the_map_has_every_lesson():
+    first, *others = LESSONS
+    text = first.read_text("utf-8")
+    assert len(others) == 14
+    assert [p for p in others if f"({p.relative_to(first.parent).as_posix()})" not in text] == []
 
 
 @each_lesson
 def test_no_untouched_exercise_passes(path):
-    found = reports(path, tagged(path, "exercise"))
-    assert len(found) >= (3 if path != LESSONS[0] else 1)
+    found = reports(path)
+    assert len(found) >= (1 if path == LESSONS[0] else 4 if path.parent.name == "warm-up" else 3)
     assert [check for check, report in found.items() if report.ok] == []
 
 
 @each_lesson
 def test_each_worked_solution_passes(path):
-    solutions = (ROOT / "coursework" / "solutions" / f"{path.stem}.py").read_text()
-    assert [str(report) for report in reports(path, [solutions]).values() if not report.ok] == []
+    found = reports(path, solutions_of(path.stem).read_text())
+    assert [str(report) for report in found.values() if not report.ok] == []
+
+
+def test_a_task_may_be_defined_in_a_cell(tmp_path):
+    cells = [
+        ("task = cl.Task('double', [1, 2], reference=lambda n: 2 * n)", []),
+        ("def double(n):\n    return ...", ["exercise"]),
+        ("cl.check(double, task)", ["check"]),
+    ]
+    cells = [nbformat.v4.new_code_cell(source, metadata={"tags": tags}) for source, tags in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "mine.ipynb")
+    assert [report.ok for report in reports(path).values()] == [False]
+    assert [report.ok for report in reports(path, "double = lambda n: n + n").values()] == [True]
+
+
+def neighbours(square, among):
+    return [each for each in among if brute.hits("knight", square, each)]
+
+
+def stranded(here, free, failed):
+    return len(free) >= 2 and any(not neighbours(square, free) for square in free)
+
+
+def ends(here, free, failed):
+    last = [square for square in free if len(neighbours(square, [*free, here])) == 1]
+    return len(last) > 1 or any(sum(square) % 2 != (sum(here) + len(free)) % 2 for square in last)
+
+
+def split(here, free, failed):
+    part = [*free][:1]
+    for square in part:
+        part += neighbours(square, free - {*part})
+    return len(part) < len(free)
+
+
+def memo(here, free, failed):
+    return (here, free) in failed
+
+
+@pytest.mark.parametrize("cut", [stranded, ends, split, memo])
+def test_each_cut_of_lesson_7_is_sound_as_it_is_worded(cut):
+    """Coded word for word from the lesson's table, it loses none of the tours."""
+
+    def count(here, free, cut, failed):
+        if cut(here, free, failed):
+            return 0
+        total = sum(count(to, free - {to}, cut, failed) for to in neighbours(here, free))
+        failed.update([(here, free)] * (not total and bool(free)))
+        return total if free else 1
+
+    counts = []
+    for rows, cols in [(1, 1), (3, 3), (3, 4), (4, 5)]:
+        squares = frozenset(product(range(rows), range(cols)))
+        for start in sorted(squares)[: 12 if rows < 4 else 1]:
+            ways = [count(start, squares - {start}, each, set()) for each in (cut, lambda *_: 0)]
+            assert ways[0] == ways[1]
+            counts.append(ways[0])
+    assert sum(counts) > 16
+
+
+def test_the_figures_of_lessons_8_and_11():
+    counts = [len(brute.placements("queen", rows, 8, rows)) for rows in (1, 2, 3)]
+    assert counts == [cl.count_placements("queen", (rows, 8)) for rows in (1, 2, 3)]
+    assert "(118968, 2056)" in LESSONS[8].read_text("utf-8")
+    names = runpy.run_path(str(solutions_of(LESSONS[11].stem)))["plain"].__globals__
+    hard = re.findall(
+        r"\d{9}", re.search(r"hard = grid_of.*?\)", LESSONS[11].read_text("utf-8"), re.S)[0]
+    )
+    calls = {"plain": 0, "better": 0}
+    for name in calls:
+
+        def counted(grid, name=name, solver=names[name]):
+            calls[name] += 1
+            return solver(grid)
+
+        names[name] = counted
+        assert counted([[*map(int, row)] for row in hard])
+    assert calls["plain"] == 21_293 and calls["better"] < 300
 
 
 @each_lesson

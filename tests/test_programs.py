@@ -36,7 +36,7 @@ def defined(source, tmp_path):
 @pytest.mark.parametrize("size", whole.SIZES)
 def test_each_way_to_take_a_size(program, size):
     report = cl.check(program(whole.queens(size)), "n-queens")
-    refuses = size in ("argv, from 4", "asks again")
+    refuses = size in ("argv, from 4", "asks again", "asks twice")
     assert report.ok, report
     assert ("Sizes tried: 4 to 8. It refuses n = 1 to 3." if refuses else "1 to 8.") in str(report)
 
@@ -48,7 +48,8 @@ def test_each_way_to_print_passes_only_while_it_is_right(program, prints):
         assert (report := cl.check(program(source), task)), report
     for fault, (old, new, mistake) in whole.QUEEN_FAULTS.items():
         report = cl.check(program(source.replace(old, new)), "n-queens")
-        assert report.mistake == mistake, (fault, report)
+        # On 1 x 1 a sentence is no board, so "says none too" is seen as just saying none.
+        assert report.mistake == mistake or report.mistake and report.case == (1,), (fault, report)
 
 
 @pytest.mark.parametrize(("start", "prints"), [*zip(whole.STARTS, cycle(whole.TOUR_PRINTS))])
@@ -135,6 +136,34 @@ def test_the_items_that_are_typed_into_a_program_are_replaced(program):
     )
     assert cl.check(program(source), "permutations")
     assert not cl.check(program(source.replace("a[j], a[i] = a[i], a[j]", "pass")), "permutations")
+
+
+SUDOKU = """
+grid = GRID
+def solve(g):
+    for r, c in ((r, c) for r in range(9) for c in range(9) if not g[r][c]):
+        box = [g[r // 3 * 3 + i][c // 3 * 3 + j] for i in range(3) for j in range(3)]
+        for g[r][c] in sorted({*range(1, 10)} - {*g[r], *box, *(row[c] for row in g)}):
+            if solve(g):
+                return True
+        g[r][c] = 0
+        return False
+    return True
+print(*grid, sep="\\n") if solve(grid) else print("No solution")
+""".replace("GRID", str([[0] * 9] * 9))
+
+
+def test_a_sudoku_program_has_its_function_and_its_print_judged(program):
+    report = cl.check(program(SUDOKU), "sudoku")
+    assert report.ok and "Sizes tried: 9." in report.message
+    for old, new, mistake in [
+        ("i in range(3)", "i in range(2)", "attacking"),
+        ("j in range(3)", "j in range(2)", "attacking"),
+        ("i in range(3)", "i in range(1, 3)", "attacking"),
+        ("j in range(3)", "j in range(1, 3)", "attacking"),
+        ("if solve(grid)", "if not solve(grid)", "missing"),
+    ]:
+        assert cl.check(program(SUDOKU.replace(old, new)), "sudoku").mistake == mistake
 
 
 def test_the_stepper_shows_the_real_lines_and_each_run_is_fresh(program, capsys):

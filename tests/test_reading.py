@@ -133,6 +133,8 @@ def test_a_tour_is_valid_until_two_numbers_are_swapped(form, first):
         ("['K..', 'K..', '...']", "kings at (0, 0) and (1, 0)"),
         ("Two knights\n*--\n--*", "knights at (0, 0) and (1, 2)"),
         ("R7/8/8/8/8/8/8/R7 w - - 0 1", "rooks at (0, 0) and (7, 0)"),
+        ("Board: Q . .\n. Q .\n. . .", "queens at (0, 0) and (1, 1)"),
+        ("Knight's tour\n1 0 0\n0 0 0", "leaves out 5 squares"),
         (str(np.eye(30)), "queens at (0, 0) and (1, 1)"),
     ],
 )
@@ -149,12 +151,13 @@ def test_invalid_boards(text, fault):
         ("[[1, 3, 0, 2], [2, 0, 3, 1]]", "one placement at a time"),
         ("Q.\n..\n\n..\n.Q", "more than one"),
         ("Qw . . .\n. . . .", "has 5 squares|has 4 squares"),
+        ("Q . . . <- first\n. Q . .\n. . . Q", "but row 1 has 4"),
         ("Nothing to see", "no diagram"),
         ("0 " * 20_000_000, "at most 128"),
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):

@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 import chesslab as cl
-from chesslab.checking.others import OTHER_TASKS
+from chesslab.course.puzzle_tasks import OTHER_TASKS
 from chesslab.puzzles.touring import Touring
 from chesslab.taught import counters
 from chesslab.tracing.step import Step

@@ -13,7 +13,7 @@ from functools import cache
 import pytest
 
 import chesslab as cl
-from chesslab.checking.traced import TASKS
+from chesslab.course.catalogue import TASKS
 from chesslab.recording.values import Opaque
 from chesslab.tracing.step import Step
 from tests import brute
@@ -26,14 +26,15 @@ UNDO = r"\.pop\(\)|\.remove\(|unmark\(|difference_update|del |\] = (0|-step|Fals
 
 def exercises():
     """Each one's function, task, faulty version and worked solution."""
-    for path in sorted((brute.ROOT / "notebooks").glob("*.ipynb")):
+    for path in brute.LESSONS:
         cells = json.loads(path.read_text("utf-8"))["cells"]
         tagged = [(*cell["metadata"].get("tags", ""), "".join(cell["source"])) for cell in cells]
         shipped = "\n".join(each[1] for each in tagged if each[0] == "exercise")
         solved = (brute.ROOT / "coursework" / "solutions" / f"{path.stem}.py").read_text()
         for each in tagged:
-            if each[0] == "check" and (task := re.search('"(.*?)"', each[1])[1]) in TASKS:
-                name = re.search(r"check\((\w+)", each[1])[1]
+            check = re.search(r'check\((\w+), "(.*?)"', each[1]) if each[0] == "check" else None
+            if check and check[2] in TASKS:  # A task that is defined in a cell has no name here.
+                name, task = check.groups()
                 parts = name, task, f"import chesslab as cl\n{shipped}", solved
                 yield pytest.param(*parts, id=f"{path.stem[:2]}-{name}")
     text = (brute.ROOT / "tests/programs/other_puzzles.py").read_text()

@@ -1,1 +1,1 @@
-"""Try a learner's function from the smallest case up, and name what is wrong."""
+"""Run a learner's code on the cases of a task, and explain the first one that fails."""

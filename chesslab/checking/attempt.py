@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from chesslab.checking.finding import Finding
-from chesslab.checking.forms import plain
-from chesslab.checking.printed import judge_printed, quoted
-from chesslab.checking.task import Case, Task
 from chesslab.core import process
 from chesslab.core.errors import brief
 from chesslab.core.lazy import lazy
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.forms import plain
+from chesslab.judging.printed import judge_printed, quoted
+from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import TOP_LEVEL, is_learners, namespace_of
 from chesslab.recording.guard import (
@@ -50,7 +50,7 @@ class Entry:
 
 
 class Attempt:
-    """`answer` is a plain copy of what came back, and `finding` is None if that is right."""
+    """`answer` is a plain copy of what came back, and `diagnosis` is None if that is right."""
 
     def __init__(self, entry: Entry, case: Case, seconds: float) -> None:
         self.entry, self.function, self.task, self.case = entry, entry.function, entry.task, case
@@ -58,6 +58,7 @@ class Attempt:
         self.namespace = namespace_of(self.function)
         self.result: Any = None
         self.borrowed = False
+        self.lines_run: Callable[[], int] = int  # They are counted if the task limits them.
         dice = random.getstate()
         self.outcome = run_guarded(self._call, seconds, self.namespace, self._doing)
         self.used_chance = random.getstate() != dice
@@ -67,7 +68,7 @@ class Attempt:
         is_program = entry.is_fresh_each_time and entry.reads_print
         if is_program and self.task._takes_start and not self.outcome.console.took_start:
             self.case = case[:1]  # It chose a start of its own.
-        self.finding = self._judge()
+        self.diagnosis = self._judge()
 
     def _doing(self) -> str:
         return f"Checking the case ({', '.join(map(brief, self.case))})"
@@ -86,6 +87,8 @@ class Attempt:
         left = limit = self.task.max_lines or 0
         forbidden = (*_SOLVERS, *self.task._also_forbidden)
 
+        self.lines_run = lambda: limit - left
+
         def on_line(_frame: FrameType, event: str, _value: Any) -> Any:
             nonlocal left
             left -= event == "line"
@@ -102,9 +105,9 @@ class Attempt:
 
         return on_call
 
-    def _judge(self) -> Finding | None:
+    def _judge(self) -> Diagnosis | None:
         if self.borrowed:
-            return Finding("borrowed", "It calls the kit's own solver.")
+            return Diagnosis("borrowed", "It calls the kit's own solver.")
         if ending := judge_ending(self.outcome, self.namespace):
             return ending
         habits = Counter() if self.entry.reads_print else self.entry.habits
@@ -114,16 +117,15 @@ class Attempt:
         has_printed = self.entry.is_fresh_each_time and is_bare and self.printout.tables
         if self.entry.reads_print or has_printed:
             if len(text) >= MAX_READ:
-                return Finding("unreadable", f"It prints more than {MAX_READ:,} characters.")
-            is_typed = self.entry.is_fresh_each_time and self.outcome.console.took_start
-            return judge_printed(text, self.task, self.case, judge, is_typed and len(self.case) > 2)
+                return Diagnosis("unreadable", f"It prints more than {MAX_READ:,} characters.")
+            return judge_printed(self.outcome.console, self.task, self.case, judge)
         if self.answer is self._as_given:
             return judge(self.answer)
         # An object of the learner's own class runs the learner's code when it is compared.
         judged = run_guarded(lambda: judge(self._as_given), self.seconds, self.namespace)
         if trouble := judged.limit or judged.error and describe_error(judged.error):
             sentence = f"It gives {brief(self.answer)}, which cannot be compared. {trouble}"
-            return Finding("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
+            return Diagnosis("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
         return judged.result  # type: ignore[no-any-return]
 
     @lazy
@@ -149,13 +151,13 @@ class Attempt:
     @property
     def is_unfair(self) -> bool:
         """It fails on a small board, in a way that says nothing against its author."""
-        if not (self.finding and self.task._is_small(self.case)):
+        if not (self.diagnosis and self.task._is_small(self.case)):
             return False
         if self.task._is_written_for_larger(self.outcome.error):
             return True
         if not self.entry.reads_print:
             return False
-        program, mistake = self.function, self.finding.mistake
+        program, mistake = self.function, self.diagnosis.mistake
         # On one square, a board looks like a count.
         is_doubtful = self.case[0] == 1 and mistake == "unreadable" or self._has_doubtful_start
         is_resized = isinstance(program, Script) and not program.outline.asks
@@ -165,36 +167,36 @@ class Attempt:
     def prints_instead(self) -> bool:
         """It shows boards, and returns nothing or just True or False."""
         is_bare = self.answer is None or isinstance(self.answer, bool)
-        is_about_answer = self.finding and self.finding.mistake in ("no-result", "unreadable")
+        is_about_answer = self.diagnosis and self.diagnosis.mistake in ("no-result", "unreadable")
         return is_bare and bool(is_about_answer and self.printout.tables)
 
-    def as_refusal_of_all(self) -> Finding:
-        if self.outcome.error and self.finding:
-            return self.finding
+    def as_refusal_of_all(self) -> Diagnosis:
+        if self.outcome.error and self.diagnosis:
+            return self.diagnosis
         said = quoted(self.outcome.console.output)
         hint = "A check gives it just the size, and for a tour the start. What else does it need?"
-        return Finding("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
+        return Diagnosis("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
 
 
-def judge_ending(outcome: Outcome, namespace: dict[str, Any]) -> Finding | None:
+def judge_ending(outcome: Outcome, namespace: dict[str, Any]) -> Diagnosis | None:
     """For a call that did not come to its end. A crash names the learner's line, not ours."""
     error, limit = outcome.error, outcome.limit
     if limit == TOO_DEEP:
         hint = "Is there a base case, and does each call come closer to it?"
-        return Finding("endless", limit, hint=hint)
+        return Diagnosis("endless", limit, hint=hint)
     if limit:
-        return Finding("endless", f"{limit} It may never end, or it may be right but too slow.")
+        return Diagnosis("endless", f"{limit} It may never end, or it may be right but too slow.")
     if isinstance(error, Unanswered):
-        return Finding("signature", f"{error}.")
+        return Diagnosis("signature", f"{error}.")
     if error is None:
         return None
     if not (own := _own_frames(error, namespace)):
-        return Finding("crash", f"The call fails with {describe_error(error)}.")
+        return Diagnosis("crash", f"The call fails with {describe_error(error)}.")
     place = traceback.StackSummary.extract(iter(own[-1:]))[0]
     where = "" if place.name == TOP_LEVEL else f"in {place.name} "
     text = f": {place.line}" if place.line else ""
     sentence = f"It crashes with {describe_error(error)}, {where}on line {place.lineno}{text}"
-    return Finding("crash", sentence)
+    return Diagnosis("crash", sentence)
 
 
 def _own_frames(error: BaseException, namespace: dict[str, Any]) -> list[tuple[FrameType, int]]:

@@ -12,7 +12,7 @@ NOT_STARTED = "Not started yet."
 def what_is_left(function: Any, error: BaseException | None) -> str | None:
     """A sentence if it has no body, raises NotImplementedError, or has a `...` to fill in."""
     if isinstance(error, NotImplementedError):
-        return NOT_STARTED
+        return _raise_left_in(function)
     if not hasattr(function, "__code__"):
         return None
     first, lines = Function(function.__code__).source
@@ -34,6 +34,16 @@ def what_is_left(function: Any, error: BaseException | None) -> str | None:
             *others, last = (str(line + first - 1) for line in blanks)
             return f"There is a ... to fill in on each of lines {', '.join(others)} and {last}."
     return None
+
+
+def _raise_left_in(function: Any) -> str:
+    """It has been written, but the line that stood in for it is still there."""
+    with suppress(SyntaxError, ValueError, AttributeError):
+        (definition,) = ast.parse("\n".join(Function(function.__code__).source[1])).body[:1]
+        body = [each for each in definition.body if not _does_nothing(each)]  # type: ignore[attr-defined]
+        if len(body) > 1 and any(isinstance(each, ast.Raise) for each in body):
+            return "The line raise NotImplementedError() is still there. Delete it."
+    return NOT_STARTED
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

@@ -13,19 +13,20 @@ from typing import Any
 from chesslab.checking.attempt import Entry
 from chesslab.checking.blanks import what_is_left
 from chesslab.checking.evidence import explain
-from chesslab.checking.finding import HINTS, Finding
 from chesslab.checking.one_call import case_of, judge_call
-from chesslab.checking.predictions import PREDICTIONS, check_prediction
 from chesslab.checking.programs import try_program
 from chesslab.checking.report import Report, not_started
 from chesslab.checking.shapes import line_that_fits, parameters, way_through_class
-from chesslab.checking.task import Case, Task
-from chesslab.checking.traced import TASKS, plan_case, watch_option
+from chesslab.checking.traced import plan_case, watch_option
 from chesslab.checking.trial import Trial
 from chesslab.core.board import Board
 from chesslab.core.errors import InputError, brief, one_of
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import Piece
+from chesslab.course.catalogue import PREDICTIONS, TASKS
+from chesslab.judging.diagnosis import HINTS, Diagnosis
+from chesslab.judging.forms import plain
+from chesslab.judging.task import Case, Prediction, Task
 from chesslab.scripts.entry import takes
 from chesslab.scripts.script import Script
 from chesslab.tracing.run import Run
@@ -55,7 +56,7 @@ def check(
     if not isinstance(task, Task):
         name = one_of(task, "task", [*TASKS, *PREDICTIONS])
         if name in PREDICTIONS:
-            return check_prediction(function, PREDICTIONS[name])
+            return _check_prediction(function, PREDICTIONS[name])
         task = TASKS[name]
     names = sys._getframe(1).f_globals
     if isinstance(function, Run):
@@ -70,6 +71,25 @@ def check(
         trial, remark = try_program(Entry(function, task, own_work), cases, time_limit)
         return _verdict(trial, _name_of(function, names), remark)
     return _check_function(Entry(function, task, own_work), cases, time_limit, names)
+
+
+def check_as(name: str, function: Any, task: Task) -> Report:
+    """For an assignment, which knows what the function is called."""
+    entry = Entry(function, task, own_work=True)
+    return _check_function(entry, [*task.cases], None, {name: function})
+
+
+def _check_prediction(value: Any, prediction: Prediction) -> Report:
+    """A wrong guess is told which way to go, but not the answer."""
+    if value is ... or value is None:
+        return not_started(())
+    guess, answer = plain(value), prediction.answer()
+    if not isinstance(guess, int | float):
+        return Report(f"{brief(value)} is no number.", "unreadable", (), "Write a whole number.")
+    if guess == answer:
+        return Report(prediction.why)
+    side = "high" if guess > answer else "low"
+    return Report(f"{brief(guess)} is too {side}.", "wrong-number", (), prediction.hint)
 
 
 def _check_function(entry: Entry, cases: list[Case], limit: float | None, names: Names) -> Report:
@@ -87,8 +107,8 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
     if failure and (left := what_is_left(function, failure.outcome.error)):
         return not_started(failure.case, left)
     if failure and failure.prints_instead:
-        failure.finding = _with_word_on_its_print(entry, cases, limit)
-        return _report(failure.finding, entry, name, failure.case)
+        failure.diagnosis = _with_word_on_its_print(entry, cases, limit)
+        return _report(failure.diagnosis, entry, name, failure.case)
     return _verdict(trial, name)
 
 
@@ -97,14 +117,14 @@ def _fits(function: Any, count: int) -> bool:
     return is_direct or bool(way_through_class(function, count))
 
 
-def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None) -> Finding:
+def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None) -> Diagnosis:
     trial = Trial(replace(entry, reads_print=True)).run(cases, limit)
     hint = "It prints, but a caller gets only what is returned."
     word = f"What it prints is right.{trial.sizes}"
-    if trial.failure and (finding := trial.failure.finding):
-        state = "cannot be judged" if finding.mistake == "unreadable" else "is wrong too"
-        word = f"What it prints for {_in_brief(trial.failure.case)} {state}. {finding.sentence}"
-    return Finding("no-result", f"It does not return its answer. {word}", hint=hint)
+    if trial.failure and (diagnosis := trial.failure.diagnosis):
+        state = "cannot be judged" if diagnosis.mistake == "unreadable" else "is wrong too"
+        word = f"What it prints for {_in_brief(trial.failure.case)} {state}. {diagnosis.sentence}"
+    return Diagnosis("no-result", f"It does not return its answer. {word}", hint=hint)
 
 
 def _misfit(function: Any, name: str, task: Task, names: Names) -> Report:
@@ -129,30 +149,30 @@ def _verdict(trial: Trial, name: str, remark: str = "") -> Report:
     if not trial.failure and (trial.has_passed_a_real_case or not trial.refused):
         return Report(trial.summary + remark)
     if failure := trial.failure:
-        finding = explain(failure)
+        diagnosis = explain(failure)
     else:
         failure = trial.refused[-1]
-        finding = failure.as_refusal_of_all()
+        diagnosis = failure.as_refusal_of_all()
     is_plain = not (trial.entry.is_fresh_each_time or trial.refused or trial.set_aside)
     sizes = "" if is_plain else trial.sizes
-    return _report(finding, trial.entry, name, failure.case, sizes + remark)
+    return _report(diagnosis, trial.entry, name, failure.case, sizes + remark)
 
 
 def _check_call(run: Run, task: Task, names: Names) -> Report:
     case = case_of(run, task)
-    finding, source = judge_call(run, task, case)
+    diagnosis, source = judge_call(run, task, case)
     assert (call := run.setting.call)
     about = f"n = {case[0]}" if task._parameters[:1] == ("n",) else _in_brief(case)
     remark = f"It was judged {source and 'by '}{source}{source and ', '}for {about} only."
-    if not finding:
+    if not diagnosis:
         return Report(f"This one call is right. {remark}")
     hint = next((each.sentence for each in run.trouble if each.kind == "forgotten-undo"), None)
-    hint = task.hints.get(finding.mistake) or hint or finding.hint or HINTS[finding.mistake]
+    hint = task.hints.get(diagnosis.mistake) or hint or diagnosis.hint or HINTS[diagnosis.mistake]
     name = _name_of(call.function, names)
     told = [f"{name}", *map(repr, call.before.values())]
     watch = f"cl.watch({_name_of(run, names, '') or ', '.join(told)})"
-    message = f"{name}({_in_brief((*call.before.values(),))}): {finding.sentence} {remark}"
-    return Report(message, finding.mistake, case, hint, watch, _scene=finding.scene, _run=run)
+    message = f"{name}({_in_brief((*call.before.values(),))}): {diagnosis.sentence} {remark}"
+    return Report(message, diagnosis.mistake, case, hint, watch, _scene=diagnosis.scene, _run=run)
 
 
 def _random_cases(
@@ -176,17 +196,19 @@ def _random_cases(
     return cases
 
 
-def _report(finding: Finding, entry: Entry, name: str, case: Case, remark: str = "") -> Report:
-    function, task, mistake = entry.function, entry.task, finding.mistake
+def _report(diagnosis: Diagnosis, entry: Entry, name: str, case: Case, remark: str = "") -> Report:
+    function, task, mistake = entry.function, entry.task, diagnosis.mistake
     usual = None if mistake in _NOT_ABOUT_THE_ANSWER else task.hints.get("any")
-    hint = task.hints.get(mistake) or finding.hint or usual or HINTS[mistake]
+    hint = task.hints.get(mistake) or diagnosis.hint or usual or HINTS[mistake]
     call = f"{name}({_in_brief(case)})"
     if isinstance(function, Script):
+        if not function.path and "NameError" in diagnosis.sentence:
+            hint = "This cell runs alone, as a whole program. Copy what it needs into it."
         call = f"{function.name}, with {function.describe(case, _in_brief(case))}"
-    sentence = finding.sentence
+    sentence = diagnosis.sentence
     if len(sentence) > _LONGEST_SENTENCE:
         sentence = textwrap.shorten(sentence, _LONGEST_SENTENCE, placeholder=" …")
-    puzzle, scene = task._puzzle_of(case), finding.scene
+    puzzle, scene = task._puzzle_of(case), diagnosis.scene
     told = watch_option(function, task) if puzzle else []
     told += [f"max_lines={task.max_lines}"] if mistake == "endless" and task.max_lines else []
     watch = f"cl.watch({', '.join([name, *map(_as_code, case), *told])})"

@@ -6,57 +6,70 @@ from typing import Any
 import numpy as np
 
 from chesslab.checking.attempt import Attempt
-from chesslab.checking.finding import Finding
-from chesslab.checking.task import Case
-from chesslab.checking.traced import TASKS, plan_case, record
+from chesslab.checking.traced import plan_case, record
 from chesslab.core.errors import plural
+from chesslab.course.catalogue import TASKS
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.task import Case
 from chesslab.scripts.script import Script
 from chesslab.tracing.run import Run
 
 _NEEDS_NO_RECORDING = ("endless", "unreadable", "borrowed", "signature", "stale-state")
 
 
-def explain(attempt: Attempt) -> Finding:
+def explain(attempt: Attempt) -> Diagnosis:
     """A cause is named only if the recording shows it."""
-    finding, has_answered = attempt.finding, attempt.entry.has_answered
-    assert finding
-    is_unread = attempt.entry.reads_print and finding.mistake in ("unreadable", "no-result")
-    if finding.mistake in _NEEDS_NO_RECORDING and not is_unread:
-        return finding
+    diagnosis, has_answered = attempt.diagnosis, attempt.entry.has_answered
+    assert diagnosis
+    is_unread = attempt.entry.reads_print and diagnosis.mistake in ("unreadable", "no-result")
+    if diagnosis.mistake in _NEEDS_NO_RECORDING and not is_unread:
+        return diagnosis
     run = record(*plan_case(attempt.function, attempt.task, attempt.case, min(attempt.seconds, 8)))
     search, trouble = run.search, {each.kind: each for each in run.trouble}
     undo = trouble.get("forgotten-undo")
     if is_unread:
-        finding = replace(finding, sentence=f"{finding.sentence} {_what_it_reaches(run)}")
+        diagnosis = replace(diagnosis, sentence=f"{diagnosis.sentence} {_what_it_reaches(run)}")
         if run.solutions != [] or run.stopped:
-            return finding
-        finding = replace(finding, mistake="missing", hint=None)
-    if finding.mistake == "crash":
+            return diagnosis
+        diagnosis = replace(diagnosis, mistake="missing", hint=None)
+    is_printed_again = diagnosis.mistake == "repeated" and attempt.entry.reads_print
+    if is_printed_again and _reaches_each_once(run):
+        return replace(diagnosis, hint="The search reaches it once. Is it printed in two places?")
+    if diagnosis.mistake == "crash":
         return replace(
-            finding, scene=search.scene(search.end), hint=undo.sentence if undo else None
+            diagnosis, scene=search.scene(search.end), hint=undo.sentence if undo else None
         )
     if shared := trouble.get("shared-rows"):
         hint = "Multiplying a list of lists repeats one row. Make each row afresh."
-        sentence = f"{finding.sentence} {shared.sentence}"
-        return Finding("aliased", sentence, search.scene(shared.time), hint)
-    if aliased := _aliased(attempt, finding, run):
+        sentence = f"{diagnosis.sentence} {shared.sentence}"
+        return Diagnosis("aliased", sentence, search.scene(shared.time), hint)
+    if aliased := _aliased(attempt, diagnosis, run):
         return aliased
-    if finding.mistake == "no-result":
+    if diagnosis.mistake == "no-result":
         if attempt.outcome.printed and (search.solutions or not has_answered):
-            return replace(finding, hint="It prints, but a caller gets only what is returned.")
+            return replace(diagnosis, hint="It prints, but a caller gets only what is returned.")
         if search.solutions:
             hint = "The search does reach an answer. Is a call's result dropped on the way back?"
-            return replace(finding, hint=hint)
+            return replace(diagnosis, hint=hint)
         if has_answered and run.variable:  # None is its way to say that there is none.
-            finding = replace(finding, mistake="missing")
+            diagnosis = replace(diagnosis, mistake="missing")
     if undo:
-        return replace(finding, hint=undo.sentence)
-    if finding.mistake == "missing" and attempt.task._wants_all and _ends_at_first_solution(run):
-        finding = replace(finding, hint="The search ends at its first solution. Should it go on?")
-    if finding.found == 1 and _always_finds_one(attempt):
+        return replace(diagnosis, hint=undo.sentence)
+    if diagnosis.mistake == "missing" and attempt.task._wants_all and _ends_at_first_solution(run):
+        diagnosis = replace(
+            diagnosis, hint="The search ends at its first solution. Should it go on?"
+        )
+    if diagnosis.found == 1 and _always_finds_one(attempt):
         advice = 'If one solution is all that you want, check it with the task "any-queens".'
-        return replace(finding, hint=f"{finding.hint or 'It gives one solution only.'} {advice}")
-    return _with_lookalike(attempt, finding) if finding.mistake == "wrong-number" else finding
+        return replace(
+            diagnosis, hint=f"{diagnosis.hint or 'It gives one solution only.'} {advice}"
+        )
+    return _with_lookalike(attempt, diagnosis) if diagnosis.mistake == "wrong-number" else diagnosis
+
+
+def _reaches_each_once(run: Run) -> bool:
+    boards = [frozenset(run[index].squares) for index in run.solutions or ()]
+    return 0 < len(boards) == len({*boards})
 
 
 def _what_it_reaches(run: Run) -> str:
@@ -70,8 +83,8 @@ def _always_finds_one(attempt: Attempt) -> bool:
     if attempt.task is not TASKS["n-queens"]:
         return False
     is_fixed = isinstance(attempt.function, Script) and not attempt.function.outline.is_resizable
-    finding = (attempt if is_fixed else Attempt(attempt.entry, (5,), 1)).finding
-    return finding is not None and finding.found == 1
+    diagnosis = (attempt if is_fixed else Attempt(attempt.entry, (5,), 1)).diagnosis
+    return diagnosis is not None and diagnosis.found == 1
 
 
 def _ends_at_first_solution(run: Run) -> bool:
@@ -82,17 +95,17 @@ def _ends_at_first_solution(run: Run) -> bool:
     return not search.refusals.between(search.tree.time_of(search.solutions[0]), search.end)
 
 
-def _aliased(attempt: Attempt, finding: Finding, run: Run) -> Finding | None:
+def _aliased(attempt: Attempt, diagnosis: Diagnosis, run: Run) -> Diagnosis | None:
     answers, objects = attempt.answer, attempt.result
-    if not (isinstance(answers, list) and answers and finding.scene):
+    if not (isinstance(answers, list) and answers and diagnosis.scene):
         return None
-    if finding.scene.style != "chess":
+    if diagnosis.scene.style != "chess":
         was_filled = any(run.search.solutions or ()) and all(each == [] for each in answers)
         sentence = "The search does make its answers, but all that come back are empty."
-        return Finding("aliased", sentence, finding.scene) if was_filled else None
-    if finding.scene.path is None and any(each != answers[0] for each in answers):
+        return Diagnosis("aliased", sentence, diagnosis.scene) if was_filled else None
+    if diagnosis.scene.path is None and any(each != answers[0] for each in answers):
         return None
-    is_empty = not (finding.scene.pieces or finding.scene.missing or finding.scene.path)
+    is_empty = not (diagnosis.scene.pieces or diagnosis.scene.missing or diagnosis.scene.path)
     if (
         is_empty
         and run.chosen
@@ -100,12 +113,12 @@ def _aliased(attempt: Attempt, finding: Finding, run: Run) -> Finding | None:
         and run.search.next_solution(run.chosen.variable.times[0])
     ):
         sentence = "The search does fill the board, but what comes back is empty."
-        return Finding("aliased", sentence, finding.scene)
-    if finding.scene.path is None and type(objects) is list and len(objects) > 1:
+        return Diagnosis("aliased", sentence, diagnosis.scene)
+    if diagnosis.scene.path is None and type(objects) is list and len(objects) > 1:
         first, second = objects[:2]
         if isinstance(first, list | dict | set) and first is second or _share_rows(first, second):
             sentence = f"All {len(answers)} answers are one and the same board."
-            return Finding("aliased", sentence, replace(finding.scene, clashes=None))
+            return Diagnosis("aliased", sentence, replace(diagnosis.scene, clashes=None))
     return None
 
 
@@ -116,12 +129,12 @@ def _share_rows(first: Any, second: Any) -> bool:
     return are_lists and isinstance(first[0], list) and first[0] is second[0]
 
 
-def _with_lookalike(attempt: Attempt, finding: Finding) -> Finding:
+def _with_lookalike(attempt: Attempt, diagnosis: Diagnosis) -> Diagnosis:
     """Small numbers match by chance, so a likeness must hold for the next cases too."""
     task, case = attempt.task, attempt.case
     cases: list[Case] = list(task.cases)
     if case not in cases or attempt.entry.reads_print or not task._lookalikes():
-        return finding
+        return diagnosis
     later = [other for other in cases[cases.index(case) + 1 :] if other[:-1] == case[:-1]]
     seen = {case: attempt.answer}
     for other in later[:4]:
@@ -131,5 +144,5 @@ def _with_lookalike(attempt: Attempt, finding: Finding) -> Finding:
         seen[other] = again.answer
     for likeness, compute in task._lookalikes().items():
         if all(compute(*each) == answer for each, answer in seen.items()):
-            return replace(finding, hint=f"What it gives is {likeness}.")
-    return finding
+            return replace(diagnosis, hint=f"What it gives is {likeness}.")
+    return diagnosis

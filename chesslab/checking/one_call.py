@@ -4,16 +4,15 @@ from collections import Counter
 from typing import Any
 
 from chesslab.checking.attempt import judge_ending
-from chesslab.checking.finding import Finding
-from chesslab.checking.forms import is_none, plain
-from chesslab.checking.printed import judge_printed
-from chesslab.checking.task import Case, Task
 from chesslab.core.errors import InputError, brief, is_integer
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.forms import is_none, plain
+from chesslab.judging.printed import judge_printed
+from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import namespace_of
 from chesslab.recording.guard import is_inert, run_guarded
 from chesslab.scripts.outline import SIZE_NAME
-from chesslab.scripts.script import Script
 from chesslab.tracing.run import Call, Run
 
 
@@ -60,26 +59,27 @@ def _globals(call: Call, function: Any) -> list[tuple[str, Any]]:
     return [(name, namespace.get(name)) for name in function.global_names]
 
 
-def judge_call(run: Run, task: Task, case: Case) -> tuple[Finding | None, str]:
-    """The finding, and where the answer was taken from."""
+def judge_call(run: Run, task: Task, case: Case) -> tuple[Diagnosis | None, str]:
+    """The diagnosis, and where the answer was taken from."""
     call, outcome = run.setting.call, run.search.recording.outcome
     assert call
     if ending := judge_ending(outcome, namespace_of(call.function)):
         return ending, ""
     judge = task._judge_of(case, Counter())
 
-    def guarded(value: Any) -> Finding | None:
+    def guarded(value: Any) -> Diagnosis | None:
         judged = run_guarded(lambda: judge(plain(value)), 10, {})
         has_failed = judged.error or judged.limit
-        return Finding("unreadable", "Its answer cannot be read.") if has_failed else judged.result
+        return (
+            Diagnosis("unreadable", "Its answer cannot be read.") if has_failed else judged.result
+        )
 
     result, verdicts = outcome.result, []
     if not (result is None or isinstance(result, bool)):
         verdicts.append((guarded(result), "what it returns"))
     if text := outcome.console.output:
-        is_typed = isinstance(call.function, Script) and len(case) > 2
-        finding = judge_printed(text, task, case, judge, is_typed)
-        verdicts += [(finding, "what it prints")] * bool(Printout(text).tables or not verdicts)
+        diagnosis = judge_printed(outcome.console, task, case, judge)
+        verdicts += [(diagnosis, "what it prints")] * bool(Printout(text).tables or not verdicts)
     says_none = result is False or is_none(result) and result is not None
     changed = [
         (guarded(value), f"what it leaves in {name}")
@@ -90,9 +90,11 @@ def judge_call(run: Run, task: Task, case: Case) -> tuple[Finding | None, str]:
     verdicts += [] if says_none else changed[:1]
     readable = [each for each in verdicts if not _is_unread(each[0])]
     if result is True and not judge(None):
-        return Finding("wrong-answer", "It gives True, but there is no solution."), ""
-    return (readable or verdicts or [(guarded(result or None), "what it returns")])[0]
+        return Diagnosis("wrong-answer", "It gives True, but there is no solution."), ""
+    return (
+        readable or verdicts or [(guarded(False if result is False else None), "what it returns")]
+    )[0]
 
 
-def _is_unread(finding: Finding | None) -> bool:
-    return finding is not None and finding.mistake in ("unreadable", "no-result")
+def _is_unread(diagnosis: Diagnosis | None) -> bool:
+    return diagnosis is not None and diagnosis.mistake in ("unreadable", "no-result")

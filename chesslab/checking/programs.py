@@ -4,17 +4,17 @@ from collections import Counter
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
-from chesslab.checking.task import Case, Task
 from chesslab.checking.traced import trace
 from chesslab.checking.trial import Trial
 from chesslab.core.board import colour
 from chesslab.core.errors import InputError, is_integer
+from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.guard import run_guarded
 from chesslab.scripts.script import Script
 
 # A program may count its squares from 0 or from 1. Either way, these starts on 5 x 5 have tours.
-_TYPED_STARTS = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 3, 3)]
+_TYPED_STARTS = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 1, 3)]
 _LARGER = (6, 8)  # for a program that refuses all the usual sizes
 _FINDS_NONE = ("missing", "incomplete", "unreadable", "no-result", "endless")
 _LINES_TO_BEGIN = 20_000
@@ -29,7 +29,11 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
     if task._takes_start and not program.function_for(first) and program.function_for(first[:1]):
         cases = [*dict.fromkeys(case[:1] for case in cases)]
     if way := program.function_for(cases[0]):
-        return trial.run(cases, time_limit), f" What was checked is {way.code.format('...')}."
+        trial.run(cases, time_limit)
+        remark = f" What was checked is {way.code.format('...')}"
+        if trial.failure or not outline.has_driver:
+            return trial, f"{remark}."
+        return _try_its_print(trial, program, remark)
     entry.reads_print = True
     if not (first and is_integer(first[0])):
         program.require_fit(first)
@@ -43,6 +47,18 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
     else:
         trial.run(cases, time_limit)
     return trial, "" if outline.asks else _as_written(trial, program)
+
+
+def _try_its_print(trial: Trial, program: Script, remark: str) -> tuple[Trial, str]:
+    """Its function is right. The rest may count on the size of the data, so that stays as it is."""
+    whole = Entry(program.as_a_whole(), trial.entry.task, trial.entry.own_work, reads_print=True)
+    if case := next(filter(program.has_data_like, trial.passed), None):
+        attempt = Attempt(whole, case, trial.entry.task.time_limit)
+        if not attempt.diagnosis:
+            return trial, f"{remark}, and what the program prints."
+        if attempt.diagnosis.mistake != "unreadable":
+            return Trial(whole, failure=attempt), " Its function is right, so look at the rest."
+    return trial, f"{remark}, but not what the program prints."
 
 
 def _try_tours(trial: Trial, time_limit: float | None) -> None:
@@ -61,8 +77,8 @@ def _try_tours(trial: Trial, time_limit: float | None) -> None:
 
 def _may_start_where_none_does(attempt: Attempt) -> bool:
     """It chose a start, and found nothing. On an odd board, a dark square has no tour."""
-    finding, (n, *start) = attempt.finding, attempt.case
-    if start or n % 2 == 0 or n == 1 or not finding or finding.mistake not in _FINDS_NONE:
+    diagnosis, (n, *start) = attempt.diagnosis, attempt.case
+    if start or n % 2 == 0 or n == 1 or not diagnosis or diagnosis.mistake not in _FINDS_NONE:
         return False
     if attempt.used_chance:
         return True
@@ -80,7 +96,7 @@ def _as_written(trial: Trial, program: Script) -> str:
         return ""
     attempt = Attempt(trial.entry, case, _LAST_LOOK_SECONDS)
     if trial.failure:
-        return "" if attempt.finding else f" With its own size, {case[0]}, its answer is right."
+        return "" if attempt.diagnosis else f" With its own size, {case[0]}, its answer is right."
     if attempt.outcome.limit and attempt.outcome.seconds >= _LAST_LOOK_SECONDS:
         return f" With its own size, {case[0]}, it was not done after {_LAST_LOOK_SECONDS:g} s."
     trial.add(attempt)
@@ -99,13 +115,15 @@ def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -
     if not sizes:
         glance = run_guarded(program, min(seconds, _LAST_LOOK_SECONDS), {}).console.output
         common = [size for size, _ in Counter(outline.built_in_sizes).most_common(1)]
-        sizes = [*Printout(glance).sides(), *common]
+        sizes = [n for n in [*Printout(glance).sides(), *common] if program.mentions(n)]
     if not sizes or not trial.entry.task._can_judge((sizes[0],)):
         raise InputError(_no_size(program, trial.entry.task, bool(sizes)))
     attempt = Attempt(trial.entry, _own_case(trial, program, sizes[0]), seconds)
-    if attempt.finding and isinstance(sizes[0], tuple):  # Which side comes first is its own affair.
+    if attempt.diagnosis and isinstance(
+        sizes[0], tuple
+    ):  # Which side comes first is its own affair.
         turned = Attempt(trial.entry, (sizes[0][::-1],), seconds)
-        attempt = attempt if turned.finding else turned
+        attempt = attempt if turned.diagnosis else turned
     trial.add(attempt)
     return trial, " That size is written into the program, so it is judged on that size only."
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chesslab.checking.blanks import NOT_STARTED
-from chesslab.checking.task import Case
 from chesslab.checking.traced import record
 from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.core.showable import Showable
+from chesslab.judging.task import Case
 from chesslab.tracing.run import Plan, Run
 
 _LONGEST_LINE = 400  # characters that one would still copy

@@ -1,11 +1,13 @@
 """Fit a class or a method to a task, or say which line would check a function that does not fit."""
 
+import ast
 import inspect
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from chesslab.checking.task import Task
+from chesslab.judging.task import Task
 from chesslab.recording.functions import Function, namespace_of
 from chesslab.scripts.entry import Way, mentions, method_way, takes, way_in
 from chesslab.scripts.outline import SIZE_NAME
@@ -51,6 +53,8 @@ def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
         return f"Check the function that calls it: cl.check({way.code.split('(')[0]}, {task_code})"
     code = getattr(inspect.unwrap(function), "__code__", None)
     source = "\n".join(Function(code).source[1]) if code else ""
+    with suppress(SyntaxError):
+        source = ast.unparse(ast.parse(source))  # Now it has the usual spaces.
     values = {each: _first_value(each, given, source) for each in parameters(function)}
     call = ", ".join(value or each for each, value in values.items())
     if None in values.values() or task._takes_start or not values:

@@ -9,15 +9,13 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from chesslab.checking.exercises import EXERCISES
-from chesslab.checking.forms import plain
-from chesslab.checking.others import OTHER_TASKS
-from chesslab.checking.standard import STANDARD_TASKS
-from chesslab.checking.task import Case, Task
 from chesslab.core.board import BoardLike
 from chesslab.core.errors import InputError, brief, one_of
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import PieceLike
+from chesslab.course.catalogue import TASKS
+from chesslab.judging.forms import plain
+from chesslab.judging.task import Case, Task
 from chesslab.recording.functions import namespace_of
 from chesslab.recording.guard import run_guarded
 from chesslab.recording.recorder import MAX_LINES, Recording
@@ -25,7 +23,6 @@ from chesslab.scripts.script import Script
 from chesslab.tracing.run import Plan, Run
 from chesslab.tracing.trace import plan
 
-TASKS = STANDARD_TASKS | OTHER_TASKS | EXERCISES
 _reported: dict[str, Task] = {}  # an instructor's tasks, by the names that "Watch it" lines use
 _OPTIONS = ("board", "piece", "size", "time_limit", "max_lines")
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from chesslab.checking.attempt import Attempt, Entry
-from chesslab.checking.finding import Finding
-from chesslab.checking.task import Case
 from chesslab.core.errors import brief, plural
 from chesslab.core.limits import as_seconds
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.task import Case
 
 _SLOW = 0.25  # seconds
 
@@ -47,8 +47,8 @@ class Trial:
         if attempt.is_unfair:
             self.set_aside.append(attempt.case)
             return
-        attempt.finding = _second_call(attempt) or attempt.finding
-        if attempt.finding:
+        attempt.diagnosis = _second_call(attempt) or attempt.diagnosis
+        if attempt.diagnosis:
             self.failure = attempt
             return
         self.passed.append(attempt.case)
@@ -67,7 +67,7 @@ class Trial:
         sentences = {
             " Sizes tried: {}.": [*self.passed, *failed],
             " It refuses n = {}.": [each.case for each in self.refused],
-            " It was not judged on n = {}, which it is not written for.": self.set_aside,
+            " On n = {} it could not be judged.": [] if failed else self.set_aside,
         }
         sides = {words: {*map(self.entry.task._side, cases)} for words, cases in sentences.items()}
         found = {words: sorted(filter(None, each)) for words, each in sides.items()}
@@ -87,20 +87,20 @@ def _runs(numbers: list[int]) -> str:
     return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
 
 
-def _second_call(first: Attempt) -> Finding | None:
+def _second_call(first: Attempt) -> Diagnosis | None:
     """Make the same call again. Two different right answers are fine, as with random tours."""
     if first.outcome.limit or first.borrowed or first.outcome.seconds > _SLOW:
         return None
     if first.entry.is_fresh_each_time or first.entry.reads_print:
         return None
     second = Attempt(first.entry, first.case, first.seconds)
-    if not (first.finding or second.finding) or second.used_chance:
-        return None if first.finding else second.finding
-    if first.finding and (
-        first.finding.mistake in ("unreadable", "crash") or first.answer == second.answer
+    if not (first.diagnosis or second.diagnosis) or second.used_chance:
+        return None if first.diagnosis else second.diagnosis
+    if first.diagnosis and (
+        first.diagnosis.mistake in ("unreadable", "crash") or first.answer == second.answer
     ):
         return None
     has_failed = second.outcome.error or second.outcome.limit
     then = "fails" if has_failed else f"gives {brief(second.answer)}"
     sentence = f"It gives {brief(first.answer)}, and the same call again {then}."
-    return Finding("stale-state", sentence)
+    return Diagnosis("stale-state", sentence)

@@ -7,9 +7,9 @@ import click
 
 from chesslab.checking.check import check
 from chesslab.checking.report import Report
-from chesslab.checking.traced import TASKS
 from chesslab.cli.output import Exit, remark
 from chesslab.core.errors import one_of
+from chesslab.course.catalogue import TASKS
 from chesslab.scripts.script import script
 
 _STEPS_SAVED = 200

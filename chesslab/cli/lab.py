@@ -13,7 +13,7 @@ from chesslab.cli.output import remark
 from chesslab.core.errors import InputError, plural
 
 FIRST_LESSON = "00-start-here.ipynb"
-_SHIPPED = ("*.ipynb", "assignments/*.ipynb", "conftest.py")
+_SHIPPED = ("*.ipynb", "warm-up/*.ipynb", "assignments/*.ipynb", "conftest.py")
 _RECORD = ".chesslab.json"  # {"format": 1, "copied": {name: SHA-256 of the lesson as copied}}
 
 

@@ -29,19 +29,21 @@ def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, t
     _finish(ax, title)
 
 
-def race_chart(ax: Axes, results: Mapping[str, tuple[int, str]], title: str) -> None:
+def race_chart(
+    ax: Axes, results: Mapping[str, tuple[int, str]], title: str, unit: str = "visit"
+) -> None:
     for row, (visits, ending) in enumerate(results.values()):
-        is_done = ending.endswith("tour")
+        is_done = ending.endswith("tour") or ending == "right"
         style = {"color": BLUE} if is_done else {"color": PALE, "hatch": "//", "edgecolor": GREY}
         ax.barh(row, max(visits, 0.5), 0.45, **style)  # type: ignore[arg-type]
-        ax.text(0.55, row - 0.27, f"{plural(visits, 'visit')}: {ending}", va="bottom")
+        ax.text(0.55, row - 0.27, f"{plural(visits, unit)}: {ending}", va="bottom")
     ax.set_yticks(range(len(results)), list(results))
     ax.set_xscale("log")
     ax.xaxis.set_major_formatter(FuncFormatter(lambda visits, _: _ten_to(log10(visits))))
     ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_xlim(0.5, 3 * max(10, *(visits for visits, _ in results.values())))
     ax.set_ylim(len(results) - 0.6, -0.8)
-    ax.set_xlabel("visits (log scale)")
+    ax.set_xlabel(f"{unit}s (log scale)")
     _finish(ax, title)
 
 
@@ -50,10 +52,9 @@ def describe_counts(by_k: Mapping[int, int], title: str) -> str:
     return f"Placements of {title}: most for k = {peak}, with {by_k[peak]:,}. {max(by_k)} fit."
 
 
-def describe_race(results: Mapping[str, tuple[int, str]]) -> str:
+def describe_race(results: Mapping[str, tuple[int, str]], unit: str = "visit") -> str:
     return " ".join(
-        f"{name}: {plural(visits, 'visit')}, {ending}."
-        for name, (visits, ending) in results.items()
+        f"{name}: {plural(visits, unit)}, {ending}." for name, (visits, ending) in results.items()
     )
 
 

@@ -174,7 +174,7 @@ def mimebundle(thing: Any) -> dict[str, Any]:
 def _report_html(report: Report) -> str:
     sign, colour = ("✓", GREEN) if report.ok else ("✗", RED)
     sign, colour = (sign, colour) if report.started else ("○", "#888888")
-    parts = [f"<p><b>{sign}</b> {escape(report._headline)}</p>"]
+    parts = [f"<p><b>{sign}</b> {'<br>'.join(escape(report._headline).splitlines())}</p>"]
     if report._scene:
         sheet = board_sheet(report._scene)
         parts.append(image_html(png(sheet), sheet.description, 280))

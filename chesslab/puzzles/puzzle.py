@@ -112,3 +112,8 @@ class Arguments(Puzzle):
 
     def scene(self, path: Path, look: Look) -> Scene:
         return self.draw(*map(look, range(self.count)))
+
+
+def drawn_as(draw: Callable[..., Scene]) -> Callable[..., Arguments]:
+    """For the `puzzle=` of a task whose function is no search."""
+    return lambda *case: Arguments(len(case), draw)

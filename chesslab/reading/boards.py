@@ -43,9 +43,13 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     titled = {STANDARD[name] for name in STANDARD if name in text[:200]}
     usual = titled.pop() if len(titled) == 1 else QUEEN
     footer, is_empty = _TOUR_FOOTER.search(ending), True
+    is_titled_tour = "tour" in text[:200]
     for table in tables(text, bool(_LISTING_FOOTER.search(ending))):
         is_empty = False
-        yield _tour(table, int(footer[1])) if footer else _thing(table, given, usual)
+        if footer or is_titled_tour and table.marks <= {"0", "1"}:
+            yield _tour(table, int(footer[1]) if footer else 0)
+        else:
+            yield _thing(table, given, usual)
     if is_empty:
         what = "The text holds no diagram" if ending else "The diagram is empty"
         raise InputError(f"{what}. Give one line for each row of the board.")

@@ -110,9 +110,10 @@ def _plain_line(line: str) -> list[Row | Break]:
     *before, after = re.split("[:=]", line)
     words = _words(after := re.sub(r"->|→", " ", after))
     cells = [*filter(_is_cell, words)]
-    # A row with a slip in it is still a row. If it were taken for a title, it would be lost.
+    # A row with a slip or a remark is still a row. If it were taken for a title, it would be lost.
     has_slip = len(cells) > max(2, len(words) * 0.6) and not re.search(r"[^\W\d_]{4}", after)
-    is_row = len(cells) == len(words) or has_slip
+    has_remark = bool(re.match(r"\s*((?:[.0-9qkrbn*♕♛] +){3})", after)) and len({*words[:3]}) < 3
+    is_row = len(cells) == len(words) or has_slip or has_remark
     if not is_row or before and len("".join(words)) < 2 or re.fullmatch(rf"\W*{SIZE}\W*", line):
         return [Break.END]
     if before and len(words) == 1 and re.fullmatch(r"-?[\d.]*\d\.?[a-z]?", words[0]):

@@ -13,13 +13,14 @@ from chesslab.reading.lines import SIZE, Row, tidy
 from chesslab.reading.tables import EMPTY, Cells, Table, is_number, tables
 
 _NONE = re.compile(
-    r"\bno (\w+['’]?\w* ){0,3}(sol|tour|way|answer|result|path|placement|arrangement)"
+    r"\bno (?!more|other|further)(\w+['’]?\w* ){0,3}(sol|tour|way|answer|result|path|place|arrang)"
     r"|(\bnot?|n['’]t) (\w+ ){0,2}(poss|exist|f[io]u?nd|solv|place|have)"
     r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false)\W{0,9}$",
     re.MULTILINE,
 )
+_FOUND = re.compile(r"\b(solution|tour) (found|exists)(?!:? *0)|(found|has) a (solution|tour)")
 _REFUSAL = re.compile(r"at least|must|too small|greater|larger|minimum|should be|invalid|usage")
-_THINGS = r"(solution|way|placement|arrangement|configuration)s?\b"
+_THINGS = r"(solution|way|placement|arrangement|configuration|permutation|subset)s?\b"
 _TOTALS = re.compile(
     rf"(\d+) (?:[a-z]+ ){{0,2}}(?:{_THINGS})"
     rf"|(?:total|count|number of (?:\w+ )?{_THINGS}|solutions)[^\d\n]*(\d+)\W*$",
@@ -47,14 +48,24 @@ class Printout:
         self.boards = [each for each in self.tables if not _is_trimming(each)]
 
     @property
-    def ends_on_an_empty_board(self) -> bool:
-        return bool(self.boards) and self.boards[-1].marks <= EMPTY | {"-1"}
+    def says_found(self) -> bool:
+        return bool(_FOUND.search(self.text)) and not self.says_none
 
-    def totals(self, n: int) -> list[int]:
+    @property
+    def ends_by_saying_none(self) -> bool:
+        """A bare None or False is more likely what a function returned than a claim."""
+        last = self.text.rstrip().rpartition("\n")[2]
+        return bool(_NONE.search(last) and re.search("sol|tour", last)) and "closed" not in last
+
+    @property
+    def ends_on_an_empty_board(self) -> bool:
+        return bool(self.boards) and self.boards[-1].marks <= EMPTY | {"-1", "00"}
+
+    def totals(self, n: int, is_worded: bool = False) -> list[int]:
         """The numbers that it says are a count of solutions, or prints on a line of their own."""
         found = []
         for line in self._without_sizes(n):
-            if line.strip().isdigit():
+            if line.strip().isdigit() and not is_worded:
                 found.append(int(line[:99]))
             elif total := _TOTALS.search(line):
                 found += [int((total[1] or total[4])[:99])] * (not _ABOUT_WORK.search(total[0]))
@@ -91,7 +102,7 @@ class Printout:
             rows, numbers = [row for row in table.cells if row], table.numbers
             if _is_names(table):
                 lists += [(table.lead, each) for each in _in_groups(_names(table), n)]
-            elif numbers and table.widths == {2} and (n > 2 or table.rows[0].bracket == "("):
+            elif numbers and table.widths == {2} and (n > 2 or _are_pairs(table)):
                 base = int("0" not in table.marks and str(n) in table.marks)
                 pairs = [[r - base, c - base] for r, c in numbers if min(r, c) >= 0]
                 lists += [(table.lead, each) for each in _in_groups(pairs, n)]
@@ -131,7 +142,12 @@ class Printout:
         paths: list[tuple[str, list[object]]] = []
         rows: Cells = []
         for table in self.boards or self._runs_of_sentences():
-            if _is_names(table) or table.numbers and table.widths == {2} != {board.cols}:
+            if (
+                _is_names(table)
+                or table.numbers
+                and table.widths == {2}
+                and (board.cols > 2 or table.rows[0].bracket == "(")
+            ):
                 steps: list[object] = [*(table.numbers or _names(table))]
                 if paths and paths[-1][0] == table.lead and len(paths[-1][1]) + len(steps) <= size:
                     paths[-1][1].extend(steps)
@@ -183,6 +199,13 @@ def _is_trimming(table: Table) -> bool:
     """A lone number, or a line of dots between two answers."""
     is_one_mark = len(table.cells) == len(table.marks) == 1
     return is_one_mark and (table.widths == {1} or not table.numbers)
+
+
+def _are_pairs(table: Table) -> bool:
+    """On 2 x 2, a pair looks like a list of columns. But the pairs of one answer come together."""
+    first, *others = table.rows
+    is_together = bool(others) and others[0].line == first.line or "col" in first.lead
+    return first.bracket == "(" and is_together
 
 
 def _is_names(table: Table) -> bool:

@@ -68,7 +68,9 @@ def tables(text: str, every_gap_ends_one: bool = False) -> Iterator[Table]:
 
 
 def _go_together(row: Row, other: Row) -> bool:
-    return row.lead == other.lead and bool(row.bracket) == bool(other.bracket)
+    """The first row of a board may follow a prompt or a heading on the same line."""
+    goes_on = not row.lead and len(row.cells) == len(other.cells) > 2
+    return (goes_on or row.lead == other.lead) and bool(row.bracket) == bool(other.bracket)
 
 
 def _blocks(text: str) -> Iterator[tuple[list[Row], Break]]:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from chesslab.core.board import file_name
 from chesslab.recording.guard import end_program
 
 _SIZE = re.compile(r"size|dimension|how many|number of|no\.? of|rows|col(umn)?s|width|height")
@@ -48,7 +49,7 @@ class Keyboard:
         # Asked again, it did not like the form of the answer. In the end, it wants another answer.
         tries = self.asked[prompt, lines[:2]] = self.asked[prompt, lines[:2]] + 1
         split = re.search(r"split\(['\"]?(,?)", code)
-        separators = [split[1] or " "] if split else _SEPARATORS
+        separators = [split[1] or " "] if split else [""] if "int(" in code else _SEPARATORS
         if tries > len(separators) or tries > 1 and self._is_done(lines):
             end_program()
         separator = separators[tries - 1]
@@ -73,7 +74,12 @@ class Keyboard:
         if start and count > 2:
             self.starts_given = 2
             return [size] * (count - 2) + start
+        if is_start and len(start) == 2 and re.search(r"\b[a-h][1-8]\b", prompt):
+            self.starts_given = 2
+            return [f"{file_name(start[1])}{start[0] + 1}"]
         if is_start and len(start) == 2:
+            if not self.starts_given and "col" in prompt.partition("row")[0]:
+                self.values = size, *(start := start[::-1])
             self.starts_given = max(0, self.starts_given - 2 * is_again) + count
             return start[self.starts_given - count : self.starts_given] or start[:count]
         if size is None or is_start and self.has_size:

@@ -35,7 +35,7 @@ class Outline:
         self.sizes: dict[ast.Constant, str] = {} if self.asks else sizes
         starts = [n for name, node in named if _is_start(name) for n in _numbers_in(node)]
         self.starts = starts if len(starts) == 2 and "[0][0] =" not in self.text else []
-        self.data = [node for _, node in named if _is_data(node)]
+        self.data = [*dict.fromkeys(filter(_is_data, (_unwrapped(node) for _, node in named)))]
 
     def _all(self, kind: type[Any]) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
@@ -166,6 +166,12 @@ def _values_in(nodes: list[ast.expr]) -> list[Any]:
 def _is_square_grid(node: Any) -> bool:
     rows = node.elts if isinstance(node, ast.List) else []
     return len(rows) > 3 and all(len(getattr(row, "elts", ())) == len(rows) for row in rows)
+
+
+def _unwrapped(node: Any) -> Any:
+    """The word in `list("ABC")`."""
+    is_list = isinstance(node, ast.Call) and _name_of(node.func) == "list" and node.args
+    return node.args[0] if is_list else node
 
 
 def _is_data(node: Any) -> bool:

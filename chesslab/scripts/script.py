@@ -5,7 +5,7 @@ import hashlib
 import linecache
 import sys
 import warnings
-from copy import deepcopy
+from copy import copy, deepcopy
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -83,12 +83,28 @@ class Script:
                 f"{self.name} cannot be given the case ({', '.join(map(brief, values))}). "
                 "It needs a function that takes just that, and returns or prints its answer."
             )
-        is_written = f"{values[0]}" in outline.text or values[0] in outline.built_in_sizes
-        if is_integer(values[0]) and not (outline.asks or outline.sizes or is_written):
+        if is_integer(values[0]) and not (
+            outline.asks or outline.sizes or self.mentions(values[0])
+        ):
             raise InputError(
                 f"{self.name} takes no size from sys.argv, input() or a constant such as N = 8, "
                 f"so it cannot be run for {values[0]}. Leave the size out."
             )
+
+    def mentions(self, size: int) -> bool:
+        return str(size) in self.outline.text or size in self.outline.built_in_sizes
+
+    def has_data_like(self, values: Values) -> bool:
+        nodes = self._data_for(self.outline, values)
+        return any(
+            len(getattr(node, "elts", None) or node.value) == len(values[0]) for node in nodes
+        )
+
+    def as_a_whole(self) -> "Script":
+        """The same program, but it is never one of its functions that is called in its place."""
+        whole = copy(self)
+        whole._ways = dict.fromkeys(self._ways)
+        return whole
 
     def describe(self, values: Values, in_brief: str = "") -> str:
         """How a run differs from the text, such as "N set to 5"."""

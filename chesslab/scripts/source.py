@@ -38,6 +38,8 @@ def parse(source: str, name: str) -> ast.Module:
         if "Missing parentheses in call to" in error.msg:
             advice = "on line {}, and wherever it prints, Python 3 needs print(...)"
             raise InputError(f"{name} is Python 2: {advice.format(error.lineno)}.") from None
+        if (error.text or "").lstrip().startswith(("%", "!")):
+            raise InputError(f"{name} has a notebook command on line {error.lineno}.") from None
         place = f" on line {error.lineno}" if error.lineno else ""
         raise InputError(f"{name} has a syntax error{place}: {error.msg.rstrip('.?')}.") from None
     except (ValueError, RecursionError, MemoryError):

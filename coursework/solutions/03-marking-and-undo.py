@@ -34,3 +34,21 @@ def queens(n):
 
     place(0)
     return found
+
+
+def any_kings(n):
+    counters = [[0] * n for _ in range(n)]
+    squares = [(row, col) for row in range(n) for col in range(n)]
+
+    def count(index):
+        if index == len(squares):
+            return 1
+        row, col = squares[index]
+        total = count(index + 1)
+        if counters[row][col] == 0:
+            mark(counters, "king", row, col)
+            total += count(index + 1)
+            unmark(counters, "king", row, col)
+        return total
+
+    return count(0)

@@ -24,6 +24,7 @@ SIZES = {
     "argparse": "import argparse\np = argparse.ArgumentParser()\np.add_argument('n', type=int)\nn = p.parse_args().n",
     "input": "n = int(input('How many queens (1-8)? '))",
     "asks again": "n = 0\nwhile n < 4:\n    try:\n        n = int(input('Size: '))\n    except:\n        pass",
+    "asks twice": "n = int(input('Size? '))\nwhile n < 4:\n    n = int(input('Too small: '))",
     "stdin": "import sys\nprint('Board size')\nn = int(sys.stdin.readline())",
     "constant": "BOARD_SIZE = 6\nn = BOARD_SIZE\ninput('Press Enter to begin')",
 }
@@ -32,6 +33,7 @@ PRINTS = {
     "pairs from 1": "print(*[(r + 1, c + 1) for r, c in enumerate(cols)])",
     "columns": "print(f'Solution {len(found)}:', cols)",
     "bare columns from 1": "print(*[c + 1 for c in cols])",
+    "tuple": "print(tuple(cols))",
     "dict": "print(dict(enumerate(cols)))",
     "names": "print(*['abcdefgh'[c] + str(n - r) for r, c in enumerate(cols)])",
     "sentences": "[print('Queen', r + 1, 'is in column', c + 1) for r, c in enumerate(cols)]; print('.' * 9)",
@@ -59,6 +61,7 @@ QUEEN_FAULTS = {
         "        show(cols)\n        n > 1 and show(cols)\n",
         "repeated",
     ),
+    "says none too": (" if found else print(", "; print(", "wrong-answer"),
     "wrong total": ("solutions:', len(found)", "solutions:', len(found) + 1", "wrong-number"),
 }
 
@@ -99,6 +102,8 @@ STARTS = {
     "argv": "import sys\nn, row, col = map(int, sys.argv[1:])",
     "input": "n = int(input('Size: '))\nrow = int(input('Row: '))\ncol = int(input('Column: '))",
     "one line, from 1": "n = int(input())\nrow, col = [int(each) - 1 for each in input('Start: ').split(',')]",
+    "column first": "n = int(input())\ncol = int(input('Start column: '))\nrow = int(input('Row: '))",
+    "by name": "n = int(input())\ns = input('Start (such as a1): ')\nrow, col = n - int(s[1]), ord(s[0]) - 97",
     "start only": "n = 6\nrow, col = map(int, input('Where does it start? ').split())",
     "on a dark square": "n = 6\nrow, col = 1, 0",
 }
@@ -115,6 +120,7 @@ TOUR_FAULTS = {
         "illegal-move",
     ),
     "one short": ("step == n * n", "step == max(1, n * n - 1)", "incomplete"),
+    "swaps the start": ("if ride(row, col, 1)", "if ride(col, row, 1)", "incomplete"),
     "ignores the start": ("if ride(row, col, 1)", "if ride(0, 0, 1)", "incomplete"),
     "prints a stuck board": (
         "if ride(row, col, 1):",

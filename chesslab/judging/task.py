@@ -8,12 +8,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, ClassVar
 
-from chesslab.checking.finding import Finding
-from chesslab.checking.placements import judge_placements
-from chesslab.checking.tours import judge_tour
-from chesslab.checking.values import judge_value
 from chesslab.core.errors import InputError, brief
 from chesslab.core.results import Tour
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.placements import judge_placements
+from chesslab.judging.tours import judge_tour
+from chesslab.judging.values import judge_value
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.touring import Touring
@@ -21,6 +21,16 @@ from chesslab.recording.guard import drained
 from chesslab.solve.placements import Placements
 
 Case = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A question that is answered with a number. The kit works the right one out."""
+
+    name: str
+    answer: Callable[[], int]
+    why: str  # shown once the answer is right
+    hint: str
 
 
 @dataclass
@@ -81,33 +91,33 @@ class Task:
         result = drained(result)
         return result if self.in_place is None else arguments[self.in_place]
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
         """The reference runs now, so that its time and its errors are not the learner's."""
         expected = self._expected(case) if self.reference or self.answers else None
         return partial(self._judge, expected, case, habits)
 
     def _judge(
         self, expected: Any, case: Case, habits: Counter[Any], answer: Any
-    ) -> Finding | None:
+    ) -> Diagnosis | None:
         if self.reference or self.answers:
             if isinstance(expected, Placements):
-                finding = judge_placements(answer, expected, habits)
+                diagnosis = judge_placements(answer, expected, habits)
             else:
-                finding = (judge_tour if isinstance(expected, Tour) else judge_value)(
+                diagnosis = (judge_tour if isinstance(expected, Tour) else judge_value)(
                     answer, expected
                 )
-            if finding:
-                return finding
+            if diagnosis:
+                return diagnosis
         try:
             verdict = self.valid(answer, *deepcopy(case)) if self.valid else True
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             sentence = f"It gives {brief(answer)}, which the task cannot read ({error})."
-            return Finding("no-result" if answer is None else "unreadable", sentence)
-        if isinstance(verdict, Finding):
+            return Diagnosis("no-result" if answer is None else "unreadable", sentence)
+        if isinstance(verdict, Diagnosis):
             return verdict
         if isinstance(verdict, str) or not (verdict is None or verdict):
             sentence = verdict or f"It gives {brief(answer)}, which breaks the task's rule."
-            return Finding("no-result" if answer is None else "wrong-answer", sentence)
+            return Diagnosis("no-result" if answer is None else "wrong-answer", sentence)
         return None
 
     def _expected(self, case: Case) -> Any:

@@ -11,7 +11,7 @@ HINTS = {
     "missing": "Follow this answer in the stepper. Where does your code turn away from it?",
     "repeated": "Step to each time that this answer is made. What differs between them?",
     "aliased": "A list that you store goes on changing. What must you store instead?",
-    "stale-state": "Something outlives the call: a global, or a list as a default argument?",
+    "stale-state": "Something outlives the call: a global, an attribute or a default argument?",
     "wrong-number": "Work this case out by hand, then watch what your function counts.",
     "illegal-move": "Step to this move, and look at the variables that it is made of.",
     "incomplete": "Step to the moment when your code calls this answer done. What is on the board?",
@@ -26,7 +26,7 @@ HINTS = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """`hint` is set where the evidence points at a cause more exact than the usual ones."""
 
     mistake: str
@@ -36,12 +36,12 @@ class Finding:
     found: int | None = None  # how many right answers there are, where others are missing
 
 
-def unreadable(answer: Any, forms: str) -> Finding:
-    return Finding("unreadable", f"It gives {brief(answer)}, which cannot be read as {forms}.")
+def unreadable(answer: Any, forms: str) -> Diagnosis:
+    return Diagnosis("unreadable", f"It gives {brief(answer)}, which cannot be read as {forms}.")
 
 
-def absent(answer: Any, what: str, scene: Scene | None = None) -> Finding:
+def absent(answer: Any, what: str, scene: Scene | None = None) -> Diagnosis:
     """The function says that there is none, or says nothing."""
-    return Finding(
+    return Diagnosis(
         "no-result" if answer is None else "missing", f"It gives {answer}, but {what}.", scene
     )

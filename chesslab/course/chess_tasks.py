@@ -9,13 +9,13 @@ from math import factorial, isqrt
 from random import Random
 from typing import Any
 
-from chesslab.checking.finding import Finding
-from chesslab.checking.forms import plain
-from chesslab.checking.placements import judge_any_placement, judge_attacks
-from chesslab.checking.task import Case, Task
-from chesslab.checking.tours import judge_tour_from
 from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
 from chesslab.core.pieces import QUEEN, STANDARD, Piece, PieceLike, as_piece
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.forms import plain
+from chesslab.judging.placements import judge_any_placement, judge_attacks
+from chesslab.judging.task import Case, Task
+from chesslab.judging.tours import judge_tour_from
 from chesslab.puzzles.attacked import Attacked
 from chesslab.puzzles.placing import Placing
 from chesslab.recording.guard import drained
@@ -65,7 +65,7 @@ class _Attacks(_Sized):
 class _AnyQueens(_Sized):
     _wants_all = False
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
         question = self._expected(case)
         return lambda answer: judge_any_placement(answer, question, habits)
 
@@ -73,7 +73,7 @@ class _AnyQueens(_Sized):
 class _OneTour(_Sized):
     _takes_start, _wants_all = True, False
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Finding | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
         if len(case) == 1:
             return partial(judge_tour_from, None, Board(case[0]))
         return super()._judge_of(case, habits)
@@ -86,6 +86,11 @@ class _OneTour(_Sized):
             is_part = is_pair(first) or all(isinstance(each, int) for each in plain([*first]))
             return drained(chain([first], result) if is_part else first)
         return None
+
+
+def every_square(largest: int) -> list[tuple[int, int, int]]:
+    """Each (n, row, col) on the boards up to this size."""
+    return [(n, *square) for n in range(1, largest + 1) for square in Board(n).squares]
 
 
 def _all_queens(n: int, holes: Holes = ()) -> Placements:
@@ -120,7 +125,7 @@ def _stranger(rng: Random) -> Piece:
 
 def _judge_attacks(
     answer: Any, piece: PieceLike, n: int, row: int, col: int, holes: Holes = ()
-) -> Finding | None:
+) -> Diagnosis | None:
     return judge_attacks(answer, as_piece(piece), Board(n, blocked=holes), (row, col))
 
 

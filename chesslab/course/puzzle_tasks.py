@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
 from typing import Any
 
-from chesslab.checking.finding import Finding, absent, unreadable
-from chesslab.checking.forms import is_none, plain
-from chesslab.checking.task import Case, Task
 from chesslab.core.board import Square, is_pair
 from chesslab.core.errors import brief, is_integer, plural
 from chesslab.core.scene import Scene
+from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
+from chesslab.judging.forms import is_none, plain
+from chesslab.judging.task import Case, Task
 from chesslab.puzzles.colouring import Colouring
 from chesslab.puzzles.maze import Maze
 from chesslab.puzzles.puzzle import Path, Puzzle
@@ -24,18 +24,18 @@ def _picture(puzzle: Puzzle, path: Path) -> Scene:
     return puzzle.marked(puzzle.scene(path, str), puzzle.first_conflict(path))
 
 
-def _fault(puzzle: Puzzle, path: Path, if_unfinished: str) -> Finding | None:
+def _fault(puzzle: Puzzle, path: Path, if_unfinished: str) -> Diagnosis | None:
     """Judge one answer by the same rules that the stepper uses."""
     if conflict := puzzle.first_conflict(path):
-        return Finding(conflict.kind, conflict.sentence, _picture(puzzle, path))
+        return Diagnosis(conflict.kind, conflict.sentence, _picture(puzzle, path))
     if not puzzle.is_solution(path):
-        return Finding("incomplete", if_unfinished, _picture(puzzle, path))
+        return Diagnosis("incomplete", if_unfinished, _picture(puzzle, path))
     return None
 
 
 def _judge_all(
     answer: Any, puzzle: Subsets, right: list[Any], key: Callable[..., Any]
-) -> Finding | None:
+) -> Diagnosis | None:
     """`key` makes two answers that count as the same equal."""
     if answer is None:
         return absent(
@@ -45,7 +45,7 @@ def _judge_all(
         return unreadable(answer, "a list of answers, each a list, a tuple or a set of items")
     for each in answer:
         if strangers := [item for item in each if item not in [*puzzle.items]]:
-            return Finding(
+            return Diagnosis(
                 "wrong-answer", f"One answer holds {brief(strangers[0])}, which is no item."
             )
         if fault := _fault(puzzle, [*enumerate(each)], f"The answer {each} leaves out an item."):
@@ -54,19 +54,19 @@ def _judge_all(
     for each in right:
         scene, times = _picture(puzzle, [*enumerate(each)]), found[key(each)]
         if times > 1:
-            return Finding("repeated", f"The answer {list(each)} comes {times} times.", scene)
+            return Diagnosis("repeated", f"The answer {list(each)} comes {times} times.", scene)
     for each in right:
         if not found[key(each)]:
             sentence = f"It finds {len(found)} of the {len(right)}, and misses {list(each)}."
-            return Finding("missing", sentence, _picture(puzzle, [*enumerate(each)]))
+            return Diagnosis("missing", sentence, _picture(puzzle, [*enumerate(each)]))
     return None
 
 
-def _judge_orders(answer: Any, items: list[int]) -> Finding | None:
+def _judge_orders(answer: Any, items: list[int]) -> Diagnosis | None:
     return _judge_all(answer, Permutations(items), [*permutations(items)], tuple)
 
 
-def _judge_subsets(answer: Any, items: list[int]) -> Finding | None:
+def _judge_subsets(answer: Any, items: list[int]) -> Diagnosis | None:
     right = [each for k in range(len(items) + 1) for each in combinations(items, k)]
     return _judge_all(answer, Subsets(items), right, frozenset)
 
@@ -83,7 +83,7 @@ def _solve(
 
 def _unless_none(
     answer: Any, puzzle: Puzzle, options: Callable[[Path], Iterable[Choice]]
-) -> Finding | None:
+) -> Diagnosis | None:
     solution = _solve(puzzle, options)
     return (
         None
@@ -92,7 +92,7 @@ def _unless_none(
     )
 
 
-def _judge_sudoku(answer: Any, grid: list[list[int]]) -> Finding | None:
+def judge_sudoku(answer: Any, grid: list[list[int]]) -> Diagnosis | None:
     puzzle, side = Sudoku(grid), len(grid)
     empty = [(row, col) for row, col in puzzle.board.squares if not grid[row][col]]
     if is_none(answer):
@@ -112,7 +112,7 @@ def _judge_sudoku(answer: Any, grid: list[list[int]]) -> Finding | None:
     return _fault(puzzle, path, f"It leaves {plural(len(empty) - len(path), 'square')} empty.")
 
 
-class _SudokuTask(Task):
+class SudokuTask(Task):
     def _side(self, case: Case) -> int:
         return len(case[0])
 
@@ -143,7 +143,7 @@ def _steps_from(square: Square) -> list[Choice]:
     return [((square[0] + r, square[1] + c), None) for r, c in ((0, 1), (1, 0), (0, -1), (-1, 0))]
 
 
-def _judge_maze(answer: Any, rows: list[str]) -> Finding | None:
+def _judge_maze(answer: Any, rows: list[str]) -> Diagnosis | None:
     puzzle = Maze(rows)
     if is_none(answer):
         return _unless_none(
@@ -155,7 +155,7 @@ def _judge_maze(answer: Any, rows: list[str]) -> Finding | None:
     return _fault(puzzle, path, f"The way ends at {path[-1][0]}, not at {puzzle.goal}.")
 
 
-def _judge_colouring(answer: Any, neighbours: list[list[int]], k: int) -> Finding | None:
+def _judge_colouring(answer: Any, neighbours: list[list[int]], k: int) -> Diagnosis | None:
     puzzle, nodes = Colouring(neighbours, k), range(len(neighbours))
     if is_none(answer):
         return _unless_none(answer, puzzle, lambda path: product([len(path)], range(k)))
@@ -192,9 +192,13 @@ _SUDOKUS = [
     "0230 1000 0000 0004",  # It has no solution.
     "0000 0000 0000 0000",
     "107000000 204070000 569008100 312007005 050091073 098325014 603080901 000002040 941030780",
-    "020000709 400080020 009020406 000507000 067000230 000204000 305070900 070040005 902000010",
+    "008002701 900006580 000070004 500700400 300000000 009650000 203000000 000040300 007000060",
+    # A solver that overlooks any one row or column of a box goes wrong on the next ones.
+    "607213084 304060092 125098076 201046037 470130800 839052041 563974218 710080000 948020053",
+    "362145879 847329516 015000300 104580960 038207401 250010700 080031245 591470600 400806100",
     "137000000 204070000 569008100 312007005 050091073 098325014 603080901 000002040 941030780",
 ]
+SUDOKUS = [*map(_grid, _SUDOKUS)]
 _MAZES = [
     ".",
     "..",
@@ -226,7 +230,7 @@ _LISTS = "neighbours[i] lists the neighbours of node i: it is no matrix. Step to
 _TASKS = [
     Task("permutations", _ITEMS, valid=_judge_orders, puzzle=Permutations),
     Task("subsets", [([],), *_ITEMS], valid=_judge_subsets, puzzle=Subsets),
-    _SudokuTask("sudoku", map(_grid, _SUDOKUS), valid=_judge_sudoku, puzzle=Sudoku, time_limit=20),
+    SudokuTask("sudoku", SUDOKUS, valid=judge_sudoku, puzzle=Sudoku, time_limit=20),
     Task(
         "maze",
         [(rows.split(),) for rows in _MAZES],

@@ -5,12 +5,12 @@ from dataclasses import replace
 from math import factorial
 from typing import Any
 
-from chesslab.checking.finding import Finding, absent, unreadable
-from chesslab.checking.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each
 from chesslab.core.board import Board, Square
 from chesslab.core.errors import plural
 from chesslab.core.pieces import Piece, attacking_pair, attacks
 from chesslab.core.scene import Scene
+from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
+from chesslab.judging.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each
 from chesslab.solve.placements import Placements
 from chesslab.solve.placing import find_placement
 
@@ -21,7 +21,7 @@ FORMS = (
 Squares = tuple[Square, ...]
 
 
-def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) -> Finding | None:
+def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) -> Diagnosis | None:
     """`habits` counts the forms of earlier right answers. A wrong one is read in the same way."""
     board, right = expected.board, {each.squares for each in expected}
     if is_none(answer):
@@ -43,7 +43,9 @@ def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) ->
     return _diagnose(readings[max(readings, key=plausibility)], right, expected)
 
 
-def judge_any_placement(answer: Any, question: Placements, habits: Counter[Any]) -> Finding | None:
+def judge_any_placement(
+    answer: Any, question: Placements, habits: Counter[Any]
+) -> Diagnosis | None:
     """One is enough. If it gives several, each must be right."""
     board, piece = question.board, question.piece
     if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
@@ -59,9 +61,10 @@ def judge_any_placement(answer: Any, question: Placements, habits: Counter[Any])
         habits.update(fitting)
         return None
 
-    def plausibility(way: Any) -> tuple[int, bool, bool]:
-        squares = readings[way][0]
-        return habits[way], all(map(board.__contains__, squares)), len(squares) == question.k
+    def plausibility(way: Any) -> tuple[int, bool, bool, bool]:
+        squares, (is_alone, _) = readings[way][0], way
+        is_board = len({*filter(board.__contains__, squares)}) == len(squares)
+        return habits[way], is_alone, is_board, len(squares) == question.k
 
     way = max(readings, key=plausibility)
     if len(readings[way][0]) < question.k and not find_placement(piece, board, question.k):
@@ -69,7 +72,7 @@ def judge_any_placement(answer: Any, question: Placements, habits: Counter[Any])
             f"It gives an unfinished board, but {board} has no solution: there is none to find."
         )
         hint = "Where the search fails, give None, or say that there is no solution."
-        return Finding("incomplete", sentence, Scene(board, piece, readings[way][0]), hint)
+        return Diagnosis("incomplete", sentence, Scene(board, piece, readings[way][0]), hint)
     return faults[way]
 
 
@@ -82,31 +85,31 @@ def _readings(answer: Any, board: Board) -> dict[Any, list[Squares]]:
     }
 
 
-def _first_fault(found: list[Squares], question: Placements) -> Finding | None:
+def _first_fault(found: list[Squares], question: Placements) -> Diagnosis | None:
     board, piece, k = question.board, question.piece, question.k
     for squares in found:
         scene = Scene(board, piece, squares)
         if off := [square for square in squares if square not in board]:
             where = "a blocked square" if off[0] in board.blocked else "off the board"
             hint = "Which squares does your loop try? Look at both ends of its range."
-            return Finding("incomplete", f"One {piece} is at {off[0]}, {where}.", scene, hint)
+            return Diagnosis("incomplete", f"One {piece} is at {off[0]}, {where}.", scene, hint)
         if twice := [square for square, times in Counter(squares).items() if times > 1]:
             hint = "A piece does not attack its own square. What keeps the next one off it?"
-            return Finding("incomplete", f"Two {piece}s stand on {twice[0]}.", scene, hint)
+            return Diagnosis("incomplete", f"Two {piece}s stand on {twice[0]}.", scene, hint)
         if len(squares) != k:
             have = plural(len(squares), piece.name)
-            return Finding("incomplete", f"One answer has {have}, but {k} should be down.", scene)
+            return Diagnosis("incomplete", f"One answer has {have}, but {k} should be down.", scene)
         if pair := attacking_pair(piece, squares):
             sentence = f"In one answer the {piece}s at {pair[0]} and {pair[1]} attack each other."
-            return Finding(
+            return Diagnosis(
                 "attacking", sentence, replace(scene, clashes=[pair]), _why(pair, piece, found)
             )
         if not {*question._question.fixed} <= {*squares}:
-            return Finding("incomplete", "One answer leaves out a fixed piece.", scene)
+            return Diagnosis("incomplete", "One answer leaves out a fixed piece.", scene)
     return None
 
 
-def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -> Finding:
+def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -> Diagnosis:
     board, piece, k = expected.board, expected.piece, expected.k
     hint: str | None
     if not right.issuperset(found) and (fault := _first_fault(found, expected)):
@@ -122,7 +125,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
             hint = (
                 f"Each comes {k}! times, once for each order of its pieces. Allow just one order."
             )
-        return Finding("repeated", sentence, Scene(board, piece, squares), hint)
+        return Diagnosis("repeated", sentence, Scene(board, piece, squares), hint)
     lost = sorted(right - set(found))
     sentence = (
         f"It finds {len(found):,} of the {len(right):,} placements, and misses {list(lost[0])}."
@@ -130,7 +133,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
     hint = None
     if all(_shares_a_row(each) for each in lost) and not any(map(_shares_a_row, found)):
         hint = f"All that are missing have two {piece}s in one row. Does your search allow that?"
-    return Finding("missing", sentence, Scene(board, piece, missing=lost[0]), hint, len(found))
+    return Diagnosis("missing", sentence, Scene(board, piece, missing=lost[0]), hint, len(found))
 
 
 def _why(pair: tuple[Square, Square], piece: Piece, found: list[Squares]) -> str | None:
@@ -154,7 +157,7 @@ def _there_are(count: int, noun: str) -> str:
     return f"{'is' if count == 1 else 'are'} {plural(count, noun)}"
 
 
-def judge_attacks(answer: Any, piece: Piece, board: Board, square: Square) -> Finding | None:
+def judge_attacks(answer: Any, piece: Piece, board: Board, square: Square) -> Diagnosis | None:
     right = set(attacks(piece, board, square))
     scene = Scene(board, piece, [square])
     if is_none(answer):
@@ -173,11 +176,13 @@ def judge_attacks(answer: Any, piece: Piece, board: Board, square: Square) -> Fi
         hint = (
             "Follow the move that leads there by hand. Does your loop or edge test stop too soon?"
         )
-        return Finding("missing", f"The {piece} attacks {lost[0]}, which is left out.", scene, hint)
+        return Diagnosis(
+            "missing", f"The {piece} attacks {lost[0]}, which is left out.", scene, hint
+        )
     why, cause = "which it cannot reach", None
     if extra[0] == square:
         why, cause = "its own square", "A piece does not attack the square that it stands on."
     elif extra[0] not in board:
         why = "which is blocked" if extra[0] in board.blocked else "which is off the board"
         cause = "Check the edge tests: rows and columns run from 0 to n - 1."
-    return Finding("illegal-move", f"It has the {piece} attack {extra[0]}, {why}.", scene, cause)
+    return Diagnosis("illegal-move", f"It has the {piece} attack {extra[0]}, {why}.", scene, cause)

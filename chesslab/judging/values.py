@@ -5,12 +5,12 @@ from collections.abc import Hashable, Mapping, Set
 from math import isnan
 from typing import Any
 
-from chesslab.checking.finding import Finding, absent, unreadable
-from chesslab.checking.forms import is_none, plain
 from chesslab.core.errors import brief, is_integer
+from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
+from chesslab.judging.forms import is_none, plain
 
 
-def judge_value(answer: Any, expected: Any) -> Finding | None:
+def judge_value(answer: Any, expected: Any) -> Diagnosis | None:
     if isinstance(expected, Set):
         return _judge_set(answer, expected)
     if _matches(answer, expected) or is_none(answer) and is_integer(expected) and expected == 0:
@@ -18,13 +18,13 @@ def judge_value(answer: Any, expected: Any) -> Finding | None:
     if answer is None:
         return absent(answer, f"the answer is {brief(expected)}")
     if not is_integer(expected):
-        return Finding("wrong-answer", f"It gives {brief(answer)}, not {brief(plain(expected))}.")
+        return Diagnosis("wrong-answer", f"It gives {brief(answer)}, not {brief(plain(expected))}.")
     if not isinstance(answer, int | float) or isinstance(answer, float) and isnan(answer):
         return unreadable(answer, "a whole number")
-    return Finding("wrong-number", f"It gives {brief(answer)}, but the answer is {expected:,}.")
+    return Diagnosis("wrong-number", f"It gives {brief(answer)}, but the answer is {expected:,}.")
 
 
-def _judge_set(answer: Any, expected: Set[Any]) -> Finding | None:
+def _judge_set(answer: Any, expected: Set[Any]) -> Diagnosis | None:
     """Any order will do."""
     if is_none(answer):
         return (
@@ -34,13 +34,15 @@ def _judge_set(answer: Any, expected: Set[Any]) -> Finding | None:
         return unreadable(answer, "a list of answers")
     found, strangers = _tally(answer, expected)
     if strangers:
-        return Finding("wrong-answer", f"It gives {brief(strangers[0])}, which does not belong.")
+        return Diagnosis("wrong-answer", f"It gives {brief(strangers[0])}, which does not belong.")
     for each, times in found.items():
         if times > 1:
-            return Finding("repeated", f"It gives {brief(plain(each))} {times} times.")
+            return Diagnosis("repeated", f"It gives {brief(plain(each))} {times} times.")
     if lost := [each for each in expected if each not in found]:
         first = brief(plain(min(lost, key=brief)))
-        return Finding("missing", f"It finds {len(found)} of {len(expected)}, and misses {first}.")
+        return Diagnosis(
+            "missing", f"It finds {len(found)} of {len(expected)}, and misses {first}."
+        )
     return None
 
 

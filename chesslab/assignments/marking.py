@@ -1,0 +1,91 @@
+"""Run a question's checks on a student's function, and give the points."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from chesslab.assignments.question import Question, QuestionTask
+from chesslab.checking.attempt import Attempt, Entry
+from chesslab.checking.check import check_as
+from chesslab.checking.report import Report, not_started
+
+Names = dict[str, Any]  # the student's globals
+_CASES_TO_CONFIRM = 4
+
+
+class Result(NamedTuple):
+    """One group of cases. The visible one has no points."""
+
+    title: str
+    points: float
+    earned: float
+    report: Report
+    slip: str | None = None  # the name of the likely mistake, if it is that
+    helped_by: tuple[str, ...] = ()  # earlier questions whose right version had to stand in
+
+
+def visible_result(question: Question, names: Names) -> Result:
+    return Result("visible check", 0, 0, *_check(question.name, question.visible_task(), names))
+
+
+def hidden_results(question: Question, names: Names, earlier: list[Question]) -> Iterator[Result]:
+    """`earlier` are the questions that this student got wrong. A slip costs points only once."""
+    for group in question.groups:
+        task = question.hidden_task(group)
+        report, slip = _check(question.name, task, names)
+        helpers = [each for each in earlier if each.right and each.name in names]
+        helped_by: tuple[str, ...] = ()
+        # The student's own version may have given a list or a set, and later code counts on that.
+        for kind in (list, set) if helpers and not report and report.started else ():
+            with _standing_in(helpers, kind, names):
+                again = _check(question.name, task, names)
+            if again[0]:
+                (report, slip), helped_by = again, tuple(each.name for each in helpers)
+            if again[0] or again[0].mistake != "crash":
+                break
+        yield Result(group.title, group.points, group.points * report.ok, report, slip, helped_by)
+
+
+def _check(name: str, task: QuestionTask, names: Names) -> tuple[Report, str | None]:
+    function = names.get(name)
+    if not callable(function):
+        return not_started((), f"There is no function {name}. Run the cell that defines it."), None
+    report = check_as(name, function, task)
+    if report.ok or report.case is None or not report.started or report.mistake == "endless":
+        return report, None
+    for slip, hint in _slips(function, task, report.case):
+        return replace(report, hint=hint), slip
+    return report, None
+
+
+def _slips(function: Callable[..., Any], task: QuestionTask, first: Any) -> list[tuple[str, str]]:
+    """One answer can agree with a mistake by chance, so the next cases must agree too."""
+    cases = [*task.cases]
+    likely = [(name, hint) for name, hint, _ in task.slips]
+    for case in cases[cases.index(first) :][:_CASES_TO_CONFIRM]:
+        if not likely:
+            break
+        attempt = Attempt(Entry(function, task), case, task.time_limit)
+        if attempt.outcome.limit and case is not first:
+            break
+        agreeing = [] if attempt.outcome.error else task.slip_of(case, attempt.answer)
+        likely = [each for each in likely if each in agreeing]
+    return likely
+
+
+@contextmanager
+def _standing_in(questions: list[Question], kind: type, names: Names) -> Iterator[None]:
+    def as_kind(right: Any) -> Callable[..., Any]:
+        def stand_in(*arguments: Any) -> Any:
+            answer = right(*arguments)
+            return kind(answer) if isinstance(answer, set) else answer
+
+        return stand_in
+
+    own = {each.name: names[each.name] for each in questions}
+    names.update({each.name: as_kind(each.right) for each in questions})
+    try:
+        yield
+    finally:
+        names.update(own)

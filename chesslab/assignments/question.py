@@ -1,0 +1,159 @@
+"""One question: its visible cases, and in the graders' version the hidden ones too."""
+
+import base64
+import random
+import textwrap
+import zlib
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from chesslab.core.errors import InputError
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.forms import plain
+from chesslab.judging.task import Case, Task
+from chesslab.judging.values import judge_value
+
+MAX_LINES, SECONDS = 20_000_000, 60.0  # for each case, unless the question says otherwise
+HIDDEN_MARGIN = 2  # Hidden cases are no harder than visible ones, and get this many times the room.
+
+
+class Slip(NamedTuple):
+    """A likely mistake. It is recognised by giving the same wrong answers as `function`."""
+
+    name: str
+    hint: str
+    function: Callable[..., Any]
+
+
+class Group(NamedTuple):
+    """Hidden cases that earn their points together."""
+
+    title: str
+    points: float
+    cases: list[Case]
+
+
+@dataclass
+class Question:
+    """A `%%question` cell describes its question by calling these methods, as plain functions."""
+
+    name: str
+    seed: str = "0"
+    cases: list[Case] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)  # for its tasks
+    answers_key: str = ""
+    right: Callable[..., Any] | None = None
+    slips: list[Slip] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+
+    def visible(self, cases: Iterable[Case], **options: Any) -> None:
+        """The options are those of `cl.Task`. `in_place` may name several arguments."""
+        self.cases = list(cases)
+        self.options = {"max_lines": MAX_LINES, "time_limit": SECONDS} | options
+
+    def key(self, text: str) -> None:
+        """The answers to the visible cases, packed. `start.py publish` writes this call."""
+        self.answers_key = text
+
+    def reference(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        self.right = function
+        return function
+
+    def slip(self, name: str, hint: str) -> Callable[[Callable[..., Any]], None]:
+        return lambda function: self.slips.append(Slip(name, hint, function))
+
+    def hidden(self, title: str, points: float, *makers: Callable[[random.Random], Case]) -> None:
+        """Each maker gives one case, from a generator that the course's secret has seeded."""
+        rng = random.Random(f"{self.seed} {self.name} {title}")
+        cases = [make(rng) for make in makers]
+        self.groups.append(Group(title, points, sorted(cases, key=lambda case: len(repr(case)))))
+
+    def new_key(self) -> str:
+        """For each visible case, its right answer and what the likely mistakes make of it."""
+        needs_answers = "reference" not in self.options  # A visible reference needs no hiding.
+        answers = [self._answer_of(self.right, case) for case in self.cases if needs_answers]
+        slips = [
+            (s.name, s.hint, [self._answer_of(s.function, c) for c in self.cases])
+            for s in self.slips
+        ]
+        text = repr((answers, slips)) if answers or slips else ""
+        return textwrap.fill(base64.b64encode(zlib.compress(text.encode(), 9)).decode(), 96) * bool(
+            text
+        )
+
+    @property
+    def is_key_fresh(self) -> bool:
+        return _unpacked(self.answers_key) == _unpacked(self.new_key())
+
+    def visible_task(self) -> "QuestionTask":
+        answers, slips = _unpacked(self.answers_key)
+        if "reference" not in self.options and len(answers) != len(self.cases):
+            raise InputError(f"The key of {self.name} does not fit its cases. Publish it again.")
+        task = self._task(self.cases, **({"answers": answers} if answers else {}))
+        task.slips = [
+            (name, hint, lambda case, a=a: a[self.cases.index(case)]) for name, hint, a in slips
+        ]
+        return task
+
+    def hidden_task(self, group: Group) -> "QuestionTask":
+        right = self.options.get("reference") or (lambda *case: self._answer_of(self.right, case))
+        task = self._task(group.cases, reference=right)
+        task.max_lines = HIDDEN_MARGIN * self.options["max_lines"]
+        task.time_limit *= HIDDEN_MARGIN
+        task.slips = [
+            (s.name, s.hint, lambda case, s=s: self._answer_of(s.function, case))
+            for s in self.slips
+        ]
+        return task
+
+    def _task(self, cases: list[Case], **source: Any) -> "QuestionTask":
+        options = {name: value for name, value in self.options.items() if name != "in_place"}
+        task = QuestionTask(self.name, cases, **options | source)
+        task.changes = self._changes
+        return task
+
+    @property
+    def _changes(self) -> tuple[int, ...]:
+        changed = self.options.get("in_place", ())
+        return (changed,) if isinstance(changed, int) else tuple(changed)
+
+    def _answer_of(self, function: Any, case: Case) -> Any:
+        arguments = deepcopy(case)
+        result = function(*arguments)
+        return [arguments[index] for index in self._changes] if self._changes else result
+
+
+class QuestionTask(Task):
+    """A task that knows the likely mistakes by name."""
+
+    changes: tuple[int, ...] = ()
+    slips: list[tuple[str, str, Any]]
+
+    def _answer(self, result: Any, arguments: Case) -> Any:
+        if self.changes:
+            return [arguments[index] for index in self.changes]
+        return super()._answer(result, arguments)
+
+    def _judge(self, expected: Any, case: Case, habits: Any, answer: Any) -> Diagnosis | None:
+        diagnosis = super()._judge(expected, case, habits, answer)
+        if diagnosis and self.changes:
+            sentence = diagnosis.sentence.replace("It gives", "It leaves them as")
+            diagnosis = Diagnosis(diagnosis.mistake, sentence)
+        return diagnosis
+
+    def slip_of(self, case: Case, answer: Any) -> list[tuple[str, str]]:
+        """The likely mistakes that would give this very answer."""
+        return [
+            (name, hint)
+            for name, hint, of in self.slips
+            if not judge_value(plain(answer), of(case))
+        ]
+
+
+def _unpacked(key: str) -> tuple[list[Any], list[Any]]:
+    """The key is part of a cell, so it is trusted as much as the code round it."""
+    if not key.strip():
+        return [], []
+    return eval(zlib.decompress(base64.b64decode(key)), {})  # type: ignore[no-any-return]

@@ -1,0 +1,127 @@
+"""The assignment that is open in this kernel. Its checks share no names with the student's code."""
+
+import json
+import os
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from chesslab.assignments.marking import Names, Result, hidden_results, visible_result
+from chesslab.assignments.question import Question
+from chesslab.checking.report import Report
+from chesslab.core import process
+from chesslab.core.errors import InputError
+
+_METHODS = ("visible", "key", "reference", "slip", "hidden")
+NO_ESSAY = "YOUR ANSWER HERE"
+
+
+@dataclass
+class Session:
+    lessons: dict[str, str] = field(default_factory=dict)  # for each question, where it was taught
+    shared: Names = field(default_factory=dict)  # what all the checks can use
+    questions: dict[str, Question] = field(default_factory=dict)
+    wrong: set[str] = field(default_factory=set)
+
+    def read(self, name: str, cell: str, seed: str) -> Question:
+        """Run a `%%question` cell, which only describes the question."""
+        if name not in self.lessons:
+            raise InputError("Run the first code cell of this notebook, and then this one again.")
+        question = self.questions[name] = Question(name, seed)
+        self.shared |= {method: getattr(question, method) for method in _METHODS}
+        # Under this name the lines count as a library's, and so not against a student's limit.
+        exec(compile(cell, "<string>", "exec"), self.shared)
+        return question
+
+    def mark(self, question: Question, names: Names) -> list[Result]:
+        before = [*self.lessons][: [*self.lessons].index(question.name)]
+        earlier = [self.questions[name] for name in before if name in self.wrong]
+        results = [visible_result(question, names), *hidden_results(question, names, earlier)]
+        self.wrong.discard(question.name)
+        if not all(each.report and not each.helped_by for each in results):
+            self.wrong.add(question.name)
+        return results
+
+
+current = Session()
+
+
+def begin_assignment(lessons: dict[str, str], **shared: Any) -> None:
+    """Name each question's function, with the lesson to go back to. The checks can use `shared`."""
+    current.lessons, current.shared = lessons, {"cl": import_module("chesslab")}
+    for name, value in shared.items():
+        # A student may use any name, even `sum`. So a function is given other globals.
+        if isinstance(value, FunctionType):
+            code = value.__code__.replace(co_filename="<string>")
+            current.shared[name] = FunctionType(code, current.shared, name, value.__defaults__)
+        else:
+            current.shared[name] = deepcopy(value)
+
+
+def show_question(name: str, cell: str, names: Names) -> float | None:
+    """Show each result. With hidden cases, the value of the cell is its points, for nbgrader."""
+    from IPython.display import display
+    from IPython.utils.capture import capture_output
+
+    # nbgrader gives 0 for anything on stderr, even a library's warning.
+    with capture_output(stdout=False, display=False):
+        question = current.read(name, cell, os.environ.get("COURSE_SEED", "0"))
+        results = current.mark(question, names)
+        for result in results:
+            if result.points:
+                print(headline(result))
+            display(result.report)
+    if question.groups:
+        return sum(each.earned for each in results)
+    if os.environ.get("NBGRADER_EXECUTION"):  # Silence would be taken for full marks.
+        results[0].report.assert_ok()
+    return None
+
+
+def headline(result: Result) -> str:
+    helped = f", with a right {' and '.join(result.helped_by)} in place of yours"
+    points = f"{result.earned:g} of {result.points:g}"
+    return f"Hidden cases, {result.title}: {points}{helped * bool(result.helped_by)}."
+
+
+def ready_to_hand_in() -> Report | None:
+    """Run every visible check again, and say what is still missing."""
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        return None
+    if not (current.lessons and process.ipython()):
+        raise InputError("Run the cells above first: Kernel > Restart Kernel and Run All Cells.")
+    missing = []
+    for number, name in enumerate(current.lessons, 1):
+        if name not in current.questions:
+            missing.append(f"The check of question {number} ({name}) has not been run.")
+        elif not (
+            report := visible_result(current.questions[name], process.ipython().user_ns).report
+        ):
+            state = (
+                f"fails its check ({report.mistake})" if report.started else "is not written yet"
+            )
+            missing.append(f"Question {number} ({name}) {state}.")
+    has_essay = _has_essay()
+    if has_essay is False:
+        missing.append("The written answer is empty, or the notebook has not been saved since.")
+    if missing:
+        hint = "You can hand it in as it is, and each question is marked on its own."
+        return Report(
+            "\n".join(["Not ready to hand in.", *missing]), "incomplete", (), hint, started=False
+        )
+    reminder = "" if has_essay else " Make sure that the written answer is there too."
+    return Report(f"Ready to hand in: every check passes.{reminder} Save, and upload this file.")
+
+
+def _has_essay() -> bool | None:
+    """None if that cannot be told. A kernel sees the notebook only as it was last saved."""
+    with suppress(OSError, ValueError, LookupError):
+        notebook = json.loads(Path(Path(os.environ["JPY_SESSION_NAME"]).name).read_bytes())
+        for cell in notebook["cells"]:
+            if cell["metadata"].get("nbgrader", {}).get("grade_id") == "written":
+                return "".join(cell["source"]).strip() not in ("", NO_ESSAY)
+    return None

@@ -1,0 +1,1 @@
+"""What is asked: the standard tasks, and each lesson's exercises with their hints."""

@@ -1,0 +1,81 @@
+"""Lessons 3 and 4: marking, undo, and each placement once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from chesslab.core.board import Board, Square
+from chesslab.core.pieces import KING, as_piece, attacks
+from chesslab.core.scene import Scene
+from chesslab.course.chess_tasks import PIECES
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.task import Prediction, Task
+from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.placing import Placing
+from chesslab.puzzles.puzzle import drawn_as
+from chesslab.solve.placing import (
+    count_placements,
+    counts_by_k,
+    placements,
+)
+from chesslab.solve.plainly import attack_counters
+
+Grid = list[list[int]]
+
+
+def _counters_scene(counters: Grid, piece: str, row: int, col: int) -> Scene:
+    board = Board(len(counters))
+    cells = {s: int(n) for s, n in cells_of(counters, board).items() if n.lstrip("-").isdigit()}
+    return Scene(board, as_piece(piece), [(row, col)], counters=cells)
+
+
+def _counters(piece: str, n: int, pieces: Sequence[Square]) -> Grid:
+    counters = attack_counters(as_piece(piece), Board(n), pieces)
+    return [[counters[row, col] for col in range(n)] for row in range(n)]
+
+
+def _marking(name: str, change: int, hint: str) -> Task:
+    """The cases are boards with up to two pieces, and one more that comes or goes."""
+
+    def judge(answer: Grid, before: Grid, piece: str, row: int, col: int) -> Diagnosis | None:
+        board, own = Board(len(before)), _counters(piece, len(before), [(row, col)])
+        for r, c in board.squares:
+            if answer[r][c] != (right := before[r][c] + change * own[r][c]):
+                scene = replace(_counters_scene(answer, piece, row, col), wrong=[(r, c)])
+                sentence = f"The counter at {(r, c)} ends as {answer[r][c]}, but should be {right}."
+                return Diagnosis("wrong-number", sentence, scene)
+        return None
+
+    cases = [
+        (_counters(piece, n, pieces[: -1 if change > 0 else None]), piece, *pieces[-1])
+        for n, k, piece in product((2, 3, 4), (1, 2, 3), PIECES)
+        for pieces in [each.squares for each in placements(piece, n, k)[:3]]
+    ]
+    return Task(
+        name, cases, valid=judge, in_place=0, hints={"any": hint}, puzzle=drawn_as(_counters_scene)
+    )
+
+
+EXERCISES: list[Task | Prediction] = [
+    Prediction(
+        "counter-after-lift",
+        lambda: sum((1, 1) in attacks("queen", 4, queen) for queen in [(0, 0), (1, 2)]),
+        "The two queens that stay both attack it. A flag would now say that it is free.",
+        "Which of the queens that are still on the board attack (1, 1)?",
+    ),
+    _marking("mark", 1, "Other pieces may attack the square already. Their counts must stay."),
+    _marking("unmark", -1, "Take away this piece's attack only. Other pieces may attack it too."),
+    Prediction(
+        "copies-without-marks",
+        lambda: 3 * 2 * count_placements("rook", 3),
+        "Each of the 6 placements comes once for each of the 3! = 6 orders of its rooks.",
+        "How many placements are there? In how many orders can three rooks be put down?",
+    ),
+    Task(
+        "any-kings",
+        range(1, 5),
+        reference=lambda n: sum(counts_by_k(KING, n)),
+        puzzle=lambda n: Placing(KING, Board(n), None),
+        hints={"any": "Add the ways without a king here to the ways with one, and undo the marks."},
+    ),
+]

@@ -1,0 +1,176 @@
+"""The warm-ups: the Python of the course, first recursion, and choices."""
+
+from itertools import combinations, product
+from math import comb, perm
+from typing import Any
+
+from chesslab.core.board import Board
+from chesslab.core.scene import Scene
+from chesslab.course.chess_tasks import every_square
+from chesslab.judging.task import Prediction, Task
+from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.puzzle import drawn_as
+
+Grid = list[list[str]]
+_SQUARES = [
+    [],
+    [(0, 0)],
+    [(0, 1), (0, 2)],
+    [(2, 0), (1, 3), (2, 2)],
+    [(3, 1), (-1, 0), (1, 1), (0, -2)],
+]
+_NUMBERS = [[], [5], [5, 2], [3, 1, 4], [2, 7, 1, 8, 2]]
+_PICTURES = [".", "#", ".. ..", ".# #.", "... ##. ...", "..#. .#.. #... ..#.", ".#. .#. ..."]
+
+
+def _judge_one_mark(answer: Any, n: int, row: int, col: int) -> str | None:
+    right = [[int((r, c) == (row, col)) for c in range(n)] for r in range(n)]
+    return None if answer == right else f"It gives {answer}, not {right}."
+
+
+def _flooded(grid: Grid, row: int, col: int) -> Grid:
+    dry = {(r, c) for r, line in enumerate(grid) for c, cell in enumerate(line) if cell == "."}
+    wet = {(row, col)} & dry
+    for _ in dry:
+        wet |= {(r, c) for r, c in dry if any(abs(r - a) + abs(c - b) == 1 for a, b in wet)}
+    return [
+        ["~" if (r, c) in wet else cell for c, cell in enumerate(line)]
+        for r, line in enumerate(grid)
+    ]
+
+
+def _flood_scene(grid: Grid, row: int, col: int) -> Scene:
+    cells = cells_of(grid, Board(len(grid), len(grid[0])))
+    board = Board(len(grid), len(grid[0]), [at for at in cells if cells[at] == "#"])
+    water = {at: cell for at, cell in cells.items() if cell == "~"}
+    return Scene(board, style="plain", values=water, words={"blocked": "wall", "values": "water"})
+
+
+def _flood_cases() -> list[tuple[Grid, int, int]]:
+    grids = [[[*row] for row in picture.split()] for picture in _PICTURES]
+    return [(grid, at, at) for grid in grids for at in {0, len(grid) - 1}]
+
+
+def _ways_to_pay(coins: list[int], target: int) -> int:
+    sizes = range(len(coins) + 1)
+    return sum(sum(each) == target for k in sizes for each in combinations(coins, k))
+
+
+EXERCISES: list[Task | Prediction] = [
+    Prediction(
+        "two-names",
+        lambda: len([1, 2, 3]),
+        "a and b are two names for one list, and c is a copy. So only the 4 stays out of a.",
+        "Which of b and c is a new list?",
+    ),
+    Prediction(
+        "set-of-sums",
+        lambda: len({row + col for row in range(3) for col in range(3)}),
+        "The sums are 0 to 4, and a set keeps each of them once.",
+        "Write down the nine sums. How many different ones are there?",
+    ),
+    Prediction(
+        "inner-function",
+        lambda: 1 + 2 + 3,
+        "Each call of add changes the one list that belongs to outer.",
+        "The inner function has no list of its own. Whose does it use?",
+    ),
+    Task(
+        "one-step",
+        [*product([(0, 0), (2, 5)], [(0, 1), (1, -2), (-2, 1)])],
+        reference=lambda square, move: (square[0] + move[0], square[1] + move[1]),
+        hints={"any": "Add the two rows, add the two columns, and return them as one pair."},
+    ),
+    Task(
+        "rows-used",
+        [(each,) for each in _SQUARES],
+        reference=lambda squares: len({row for row, _ in squares}),
+        hints={"any": "Put the row of each square into a set, and return its len."},
+    ),
+    Task(
+        "one-mark",
+        every_square(3),
+        valid=_judge_one_mark,
+        hints={"any": "Multiplying a list of lists repeats one row. Make each row afresh."},
+    ),
+    Task(
+        "on-the-board",
+        [(n, each) for each in _SQUARES for n in (2, 3)],
+        reference=lambda n, squares: [each for each in squares if each in Board(n)],
+        hints={"any": "The row and the column must each be from 0 up to n - 1."},
+    ),
+    Task(
+        "shares-a-column",
+        [(each, (1, col)) for each in _SQUARES for col in (0, 2)],
+        reference=lambda squares, square: square[1] in [col for _, col in squares],
+        hints={"any": "Compare the column of square with the column of each of the others."},
+    ),
+    Task(
+        "diagonal",
+        range(1, 5),
+        reference=lambda n: [(i, i) for i in range(n)],
+        hints={"any": "Loop over range(n), and yield one pair each time round."},
+    ),
+    Prediction(
+        "calls-of-factorial",
+        lambda: len(range(4, -1, -1)),
+        "It is called with 4, 3, 2, 1 and 0, and none returns before the last has begun.",
+        "Write down the n of each call. The base case is a call too.",
+    ),
+    Task(
+        "total",
+        [(each,) for each in _NUMBERS],
+        reference=lambda numbers: sum(numbers),
+        hints={
+            "any": "Add the first number to the total of the rest.",
+            "crash": "Which list has no first number? That is your base case.",
+        },
+    ),
+    Task(
+        "backwards",
+        ["", "a", "on", "rook", "knight"],
+        reference=lambda text: text[::-1],
+        hints={
+            "any": "Turn the rest round, and put the first letter after it.",
+            "crash": "Which text has no first letter? And does each return give a string?",
+        },
+    ),
+    Task(
+        "routes",
+        sorted(product(range(5), repeat=2), key=sum),
+        reference=lambda down, right: comb(down + right, down),
+        hints={
+            "any": "If only one direction is left, there is one route. Otherwise add two calls."
+        },
+    ),
+    Task(
+        "flood",
+        _flood_cases(),
+        reference=_flooded,
+        in_place=0,
+        puzzle=drawn_as(_flood_scene),
+        hints={
+            "any": "Test all four edges, as index -1 is the far side. Try all four neighbours.",
+            "crash": "Test that the square is on the grid before you look at it.",
+            "endless": "Make the square wet before the four calls, or they will come back to it.",
+        },
+    ),
+    Prediction(
+        "calls-for-subsets",
+        lambda: sum(2**depth for depth in range(4)),
+        "Each level has twice the calls of the one above: 1 + 2 + 4 + 8.",
+        "Count level by level. The calls that only keep an answer count too.",
+    ),
+    Task(
+        "ways-to-pay",
+        [([], 0), ([], 1), ([2], 2), ([1, 2], 2), ([1, 2, 3], 3), ([2, 3, 5, 7, 8, 10], 15)],
+        reference=_ways_to_pay,
+        hints={"any": "Add the ways with the first coin to the ways without it."},
+    ),
+    Prediction(
+        "calls-for-orders",
+        lambda: sum(perm(4, depth) for depth in range(5)),
+        "The levels have 1, 4, 4 x 3, 4 x 3 x 2 and 4 x 3 x 2 x 1 calls.",
+        "The first call has four choices. How many has each call on the next level?",
+    ),
+]
