@@ -1,6 +1,8 @@
 """Set up .venv if need be, then open the lessons. It needs nothing but Python.
 
 python3 start.py [options for JupyterLab]
+python3 start.py grade ASSIGNMENT DOWNLOAD --out DIR     grade a class; --help has the options
+python3 start.py mark DIR              open Formgrader on what `grade` has put there
 python3 start.py test [options for pytest]
 python3 start.py lint
 python3 start.py refresh [lessons]     run the lessons again, and save their outputs
@@ -21,12 +23,24 @@ PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 LIBRARIES_STAMP = VENV / "chesslab-setup.txt"
 KIT_STAMP = VENV / "chesslab-kit.txt"
 UNFINISHED = "unfinished"
+EXTRAS = {
+    **dict.fromkeys(["grade", "mark", "publish"], "grading"),
+    **dict.fromkeys(["test", "lint", "refresh"], "grading,test,lint"),
+}
 
 
-def run(*words: str) -> None:
-    code = subprocess.call([PYTHON, *words], cwd=ROOT)
+def run(*words: str, folder: "Path | None" = ROOT) -> None:
+    code = subprocess.call([PYTHON, *words], cwd=folder)
     if code:
         sys.exit(code)
+
+
+def hand_over(*words: str) -> None:
+    """For a program that ends tidily on Ctrl-C. Left to Python, we would kill it half way."""
+    if os.name == "posix":
+        os.execv(PYTHON, [PYTHON, *words])
+    signal.signal(signal.SIGINT, lambda *_: None)
+    run(*words, folder=None)
 
 
 def has_pip() -> bool:
@@ -55,7 +69,7 @@ def set_up(extras: str) -> None:
     An editable install would need no copy. But it rests on a .pth file, which Python cannot read
     under a Windows home folder with an accent, and skips in a folder that iCloud has hidden.
     """
-    libraries = digest(ROOT / "pyproject.toml") + extras
+    libraries = digest(ROOT / "pyproject.toml") + extras  # It is the start of any longer one.
     kit = digest(ROOT / "chesslab", ROOT / "notebooks")
     if not (read(LIBRARIES_STAMP).startswith(libraries) and Path(PYTHON).exists()):
         set_up_libraries(extras)
@@ -76,7 +90,7 @@ def set_up_libraries(extras: str) -> None:
         except (OSError, subprocess.CalledProcessError, SystemExit) as error:
             sys.exit(f"Could not make .venv ({error}). On Debian or Ubuntu, install python3-venv.")
     LIBRARIES_STAMP.write_text(UNFINISHED)
-    install(*repair, f".{extras}")
+    install(*repair, f".[{extras}]" if extras else ".")
 
 
 def read(stamp: Path) -> str:
@@ -87,7 +101,7 @@ def main(words: "list[str]") -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"chesslab needs Python 3.11 or later. This is {sys.version.split()[0]}.")
     verb, rest = (words[0] if words else ""), words[1:]
-    set_up("[test,lint]" if verb in ("test", "lint", "refresh", "publish") else "")
+    set_up(EXTRAS.get(verb, ""))
     if verb == "test":
         run("-m", "pytest", "-n", "2", "--dist", "loadfile", *rest)
     elif verb == "lint":
@@ -96,13 +110,15 @@ def main(words: "list[str]") -> None:
         run("-m", "mypy", "--strict")
     elif verb in ("refresh", "publish"):
         run(f"tools/{verb}.py", *rest)
+    elif verb == "grade":
+        hand_over(str(ROOT / "coursework" / "grade.py"), *rest)
+    elif verb == "mark":
+        if not (rest and Path(rest[0], "gradebook.db").exists()):
+            sys.exit("Name the folder that `grade` has made, as in: python3 start.py mark DIR")
+        os.chdir(rest[0])
+        hand_over("-m", "jupyterlab", *rest[1:])
     else:
-        lab = ["-m", "chesslab", "lab", str(ROOT / "my-lessons"), *words]
-        if os.name == "posix":
-            os.execv(PYTHON, [PYTHON, *lab])  # so that Ctrl-C goes to JupyterLab alone
-        # Ctrl-C reaches JupyterLab too. Left to Python, we would kill it before it had shut down.
-        signal.signal(signal.SIGINT, lambda *_: None)
-        run(*lab)
+        hand_over("-m", "chesslab", "lab", str(ROOT / "my-lessons"), *words)
 
 
 if __name__ == "__main__":

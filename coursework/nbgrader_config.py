@@ -1,9 +1,13 @@
 """Run nbgrader from this folder."""
 
 import os
+import secrets
 import sysconfig
+from pathlib import Path
 
-from nbgrader.preprocessors import ClearHiddenTests, GetGrades, NbGraderPreprocessor
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import ClearHiddenTests, Execute, GetGrades, NbGraderPreprocessor
+from nbgrader.utils import is_grade
 
 
 class ForgetCopies(NbGraderPreprocessor):
@@ -19,10 +23,28 @@ class ForgetCopies(NbGraderPreprocessor):
         return notebook, resources
 
 
-class HideTracebacks(NbGraderPreprocessor):
-    """A traceback quotes its cell, hidden tests and all. Keep just the message."""
+class ExecuteWithSeed(Execute):
+    """Each assignment has a secret seed, which is made once and kept. COURSE_SEED replaces it."""
+
+    def preprocess(self, notebook, resources):
+        file = Path("seeds", f"{resources['nbgrader']['assignment']}.txt")
+        given = os.environ.get("COURSE_SEED")
+        if given or not file.exists():
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(given or secrets.token_hex(16), "utf-8")
+        os.environ["COURSE_SEED"] = file.read_text("utf-8").strip()
+        try:
+            return super().preprocess(notebook, resources)
+        finally:
+            os.environ["COURSE_SEED"] = given or ""
+
+
+class HideOutputs(NbGraderPreprocessor):
+    """A student's cell can print the hidden tests, and a traceback quotes them."""
 
     def preprocess_cell(self, cell, resources, index):
+        if "outputs" in cell and not is_grade(cell):
+            cell.outputs = [each for each in cell.outputs if each.output_type == "error"]
         for output in cell.get("outputs", []):
             if output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
@@ -36,15 +58,19 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "chesslab"
 
 # cl.check stops an endless loop by itself. This is for one that a student runs in a cell.
-c.Execute.timeout = 180
+c.Execute.timeout = 300
 c.Execute.interrupt_on_timeout = True
 c.Execute.store_widget_state = False
 
 c.Autograde.sanitize_preprocessors.prepend([ForgetCopies])
+c.Autograde.autograde_preprocessors = [
+    ExecuteWithSeed if each is Execute else each
+    for each in Autograde.autograde_preprocessors.default()
+]
 
 c.GenerateFeedback.preprocessors = [
     GetGrades,
     ClearHiddenTests,
-    HideTracebacks,
+    HideOutputs,
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]

@@ -1,5 +1,6 @@
 """Run a question's checks on a student's function, and give the points."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,6 +10,7 @@ from chesslab.assignments.question import Question, QuestionTask
 from chesslab.checking.attempt import Attempt, Entry
 from chesslab.checking.check import check_as
 from chesslab.checking.report import Report, not_started
+from chesslab.scripts.entry import functions_of, mentions
 
 Names = dict[str, Any]  # the student's globals
 _CASES_TO_CONFIRM = 4
@@ -31,20 +33,35 @@ def visible_result(question: Question, names: Names) -> Result:
 
 def hidden_results(question: Question, names: Names, earlier: list[Question]) -> Iterator[Result]:
     """`earlier` are the questions that this student got wrong. A slip costs points only once."""
+    called = _names_reached(names.get(question.name), names)
+    helpers = [each for each in earlier if each.right and each.name in called]
     for group in question.groups:
         task = question.hidden_task(group)
-        report, slip = _check(question.name, task, names)
-        helpers = [each for each in earlier if each.right and each.name in names]
-        helped_by: tuple[str, ...] = ()
+        verdicts = []
         # The student's own version may have given a list or a set, and later code counts on that.
-        for kind in (list, set) if helpers and not report and report.started else ():
+        for kind in (list, set) if helpers else ():
             with _standing_in(helpers, kind, names):
-                again = _check(question.name, task, names)
-            if again[0]:
-                (report, slip), helped_by = again, tuple(each.name for each in helpers)
-            if again[0] or again[0].mistake != "crash":
+                verdicts.append(
+                    (*_check(question.name, task, names), tuple(h.name for h in helpers))
+                )
+            if verdicts[-1][0].mistake != "crash":
                 break
+        if not (verdicts and verdicts[-1][0]):  # This answer may make up for the earlier fault.
+            own = (*_check(question.name, task, names), ())
+            verdicts += [own] if own[0] or not verdicts else []
+        report, slip, helped_by = verdicts[-1]
         yield Result(group.title, group.points, group.points * report.ok, report, slip, helped_by)
+
+
+def _names_reached(function: Any, names: Names) -> set[str]:
+    """The globals that a function uses, itself or through other functions and classes."""
+    reached, to_do = set[str](), [function]
+    while to_do:
+        for each in functions_of(inspect.unwrap(to_do.pop())):
+            new = mentions(each.__code__) & names.keys() - reached
+            reached |= new
+            to_do += [names[name] for name in new]
+    return reached
 
 
 def _check(name: str, task: QuestionTask, names: Names) -> tuple[Report, str | None]:

@@ -42,7 +42,7 @@ class Session:
         earlier = [self.questions[name] for name in before if name in self.wrong]
         results = [visible_result(question, names), *hidden_results(question, names, earlier)]
         self.wrong.discard(question.name)
-        if not all(each.report and not each.helped_by for each in results):
+        if not all(each.report for each in results):
             self.wrong.add(question.name)
         return results
 

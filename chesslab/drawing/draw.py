@@ -171,13 +171,20 @@ def mimebundle(thing: Any) -> dict[str, Any]:
     return {"text/plain": repr(thing), "text/html": html, "image/png": picture}
 
 
+def report_picture(report: Report) -> tuple[str, str] | None:
+    """The failing case as a PNG in base 64, and in words."""
+    if not report._scene:
+        return None
+    sheet = board_sheet(report._scene)
+    return base64.b64encode(png(sheet)).decode(), sheet.description
+
+
 def _report_html(report: Report) -> str:
     sign, colour = ("✓", GREEN) if report.ok else ("✗", RED)
     sign, colour = (sign, colour) if report.started else ("○", "#888888")
     parts = [f"<p><b>{sign}</b> {'<br>'.join(escape(report._headline).splitlines())}</p>"]
-    if report._scene:
-        sheet = board_sheet(report._scene)
-        parts.append(image_html(png(sheet), sheet.description, 280))
+    if picture := report_picture(report):
+        parts.append(image_html(*picture, 280))
     if report.hint:
         parts.append(f"<p><b>Hint:</b> {escape(report.hint)}</p>")
     if report.watch:

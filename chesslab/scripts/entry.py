@@ -39,7 +39,7 @@ def way_in(things: dict[str, Any], count: int) -> Way | None:
     """The outermost one that takes so many arguments. `things` has each by its name."""
     ways = [way for name, thing in things.items() for way in _ways(name, thing, count)]
     ways = [way for way in ways if not _HELPER.search(way.function.__name__)]
-    every = [each for thing in things.values() for each in _functions_of(thing)]
+    every = [each for thing in things.values() for each in functions_of(thing)]
     inner = {
         name
         for each in every
@@ -65,7 +65,7 @@ def _reach(function: FunctionType, every: list[FunctionType]) -> int:
     return sum(len(each.__code__.co_code) for each in reached)
 
 
-def _functions_of(thing: Any) -> list[FunctionType]:
+def functions_of(thing: Any) -> list[FunctionType]:
     parts = vars(thing).values() if isinstance(thing, type) else [thing]
     parts = [getattr(each, "__func__", each) for each in parts]
     return [each for each in parts if isinstance(each, FunctionType)]
@@ -75,7 +75,7 @@ def _ways(name: str, thing: Any, count: int) -> Iterator[Way]:
     if isinstance(thing, FunctionType) and takes(thing, count):
         yield Way(thing, f"{name}({{0}})", thing)
     if isinstance(thing, type):
-        ways = (method_way(name, thing, each, count) for each in _functions_of(thing))
+        ways = (method_way(name, thing, each, count) for each in functions_of(thing))
         yield from filter(None, ways)
 
 

@@ -1,0 +1,106 @@
+"""The output folder is an nbgrader course of its own. This sets it up, and reads the assignment."""
+
+import hashlib
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+import chesslab
+from chesslab.core.errors import InputError, one_of
+from grading.statements import statements_of
+
+COURSEWORK = Path(__file__).parents[1]
+_STAMP = "assignment.txt"  # the name of the assignment, and a digest of its source
+_OUR_FILES = ("gradebook.db", "grades.csv", "source", "submitted", "autograded", "results")
+
+
+@dataclass
+class Assignment:
+    name: str
+    source: Any  # the instructor's notebook
+    release: Any  # the students'
+    seed: str
+    digest: str  # It changes with anything but a submission that could change a mark.
+    others: dict[str, set[str]]  # the functions of the other assignments
+
+    def __post_init__(self) -> None:
+        cells = {str(_meta(cell).get("grade_id")): cell for cell in self.source.cells}
+        graded = {key: cell for key, cell in cells.items() if _meta(cell).get("grade")}
+        self.points = {key: float(_meta(cell)["points"]) for key, cell in graded.items()}
+        self.checks = {key: c.source for key, c in graded.items() if not _meta(c)["solution"]}
+        self.questions = [*self.checks]
+        self.essay = next((key for key in graded if key not in self.checks), None)
+        given = [c for c in self.source.cells if c.cell_type == "code" and _meta(c).get("locked")]
+        self.set_up = "\n".join(cell.source for cell in given if not _meta(cell)["grade"])
+        self.set_up_statements = {each.text for each in statements_of(self.set_up)}
+        texts = [cell.source for cell in self.release.cells]
+        self.given_lines = {line.strip() for text in texts for line in text.splitlines()} - {""}
+        self.secrets = "\n".join(
+            part
+            for cell in self.source.cells
+            for part in re.findall(r"### BEGIN [A-Z ]+\n(.*?)### END", cell.source, re.DOTALL)
+        )
+
+
+def _meta(cell: Any) -> dict[str, Any]:
+    return dict(cell.metadata.get("nbgrader", {}))
+
+
+def open_course(folder: Path, name: str) -> Assignment:
+    sources = {path.parent.name: path for path in sorted(COURSEWORK.glob("source/*/*.ipynb"))}
+    source = sources[name := one_of(name.removesuffix(".ipynb"), "assignment", sources)]
+    config = COURSEWORK / "nbgrader_config.py"
+    stamp = f"{name} {_digest([source, config])}"
+    before = (folder / _STAMP).read_text() if (folder / _STAMP).exists() else ""
+    if before and before.split()[0] != name:
+        raise InputError(f"{folder} holds the marks of {before.split()[0]}. Choose another --out.")
+    if not before and (taken := [each for each in _OUR_FILES if (folder / each).exists()]):
+        raise InputError(
+            f"{folder} has a {taken[0]} that is not ours to change. Choose another --out."
+        )
+    if before != stamp:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _STAMP).write_text(name)
+        shutil.copytree(source.parent, folder / "source" / name, dirs_exist_ok=True)
+        shutil.copy(config, folder)
+        _nbgrader(folder, "generate_assignment", name, "--force")
+        (folder / _STAMP).write_text(stamp)
+    seed = _kept_seed(folder / "seeds" / f"{name}.txt")
+    code = [*Path(chesslab.__file__).parent.rglob("*.py"), *Path(__file__).parent.glob("*.py")]
+    others = {key: _functions_in(path) for key, path in sources.items() if key != name}
+    release = nbformat.read(folder / "release" / name / source.name, as_version=4)
+    digest = f"{stamp} {seed} {_digest(sorted(code))}"
+    return Assignment(name, nbformat.read(source, as_version=4), release, seed, digest, others)
+
+
+def _kept_seed(file: Path) -> str:
+    """nbgrader_config.py reads the same file, so Formgrader's button draws the same cases."""
+    if not file.exists():
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(os.environ.get("COURSE_SEED") or secrets.token_hex(16), "utf-8")
+    return file.read_text("utf-8").strip()
+
+
+def _nbgrader(folder: Path, *words: str) -> None:
+    command = [sys.executable, "-m", "nbgrader", *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        causes = re.findall(r"\w+Error: .*", done.stderr) or done.stderr.splitlines()
+        raise InputError(f"nbgrader could not prepare the assignment. {causes[-1]}")
+
+
+def _functions_in(path: Path) -> set[str]:
+    cells = [_meta(cell) for cell in nbformat.read(path, as_version=4).cells]
+    return {each["grade_id"] for each in cells if each.get("grade") and not each["solution"]}
+
+
+def _digest(paths: list[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -1,0 +1,101 @@
+"""What runs in a submission's own process: its statements, and the checks between them."""
+
+import json
+import linecache
+import os
+import signal
+import sys
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chesslab.assignments import session
+from chesslab.assignments.marking import Result
+from chesslab.checking.report import Report
+from chesslab.drawing.draw import report_picture
+from chesslab.recording.guard import describe_error, run_guarded
+
+STATEMENT_SECONDS = 5
+_KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LANG", "MPLBACKEND")
+
+
+class Job(NamedTuple):
+    set_up: str
+    checks: dict[str, str]  # for each question, its cell with the hidden tests
+    steps: list[tuple[str, str]]  # ("run", a statement) or ("check", a question)
+    seed: str
+    skipped: frozenset[int] = frozenset()  # the steps that an earlier process did not survive
+
+
+def work(job: Job, folder: str, parent: Connection) -> None:
+    """Tell the parent of each step as it begins and ends, so that it knows which one was fatal."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _move_to(folder)
+    names: dict[str, Any] = {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit}
+    exec(_compiled(job.set_up, "set-up"), names)
+    questions = {
+        name: session.current.read(name, cell.partition("\n")[2], job.seed)
+        for name, cell in job.checks.items()
+        if cell.startswith("%%question")
+    }
+    for index, (verb, text) in enumerate(job.steps):
+        outcome: Any
+        if index in job.skipped:
+            session.current.wrong |= {text} & {*questions}
+            continue
+        parent.send_bytes(json.dumps([index]).encode())
+        if verb == "run":
+            outcome = _run(text, index, names, STATEMENT_SECONDS)
+        elif text in questions:
+            outcome = [*map(_as_json, session.current.mark(questions[text], names))]
+        else:
+            outcome = _plain_test(job, text, index, names)
+        parent.send_bytes(json.dumps([index, outcome, session.current.lessons]).encode())
+    parent.close()
+    os._exit(0)  # A thread of the student's must not keep the process alive.
+
+
+def _move_to(folder: str) -> None:
+    """Leave no plain way to the course: not the folder, the search path or the environment."""
+    os.chdir(folder)
+    kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    os.environ.clear()
+    os.environ.update(kept, HOME=folder, TMPDIR=folder)
+    coursework = Path(__file__).parents[1]
+    sys.path[:] = [each for each in sys.path if Path(each).resolve() != coursework]
+    sys.argv = ["notebook"]
+    for stream in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+
+
+def _compiled(text: str, name: object) -> Any:
+    file = f"<cell {name}>"
+    linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    return compile(text, file, "exec", dont_inherit=True)
+
+
+def _run(text: str, index: int, names: dict[str, Any], seconds: float) -> str | None:
+    """Why it did not come to its end, if it did not."""
+    outcome = run_guarded(lambda: exec(_compiled(text, index), names), seconds, names)
+    if outcome.error:
+        return describe_error(outcome.error)
+    return outcome.limit or (outcome.exit and "It calls exit().") or None
+
+
+def _plain_test(job: Job, question: str, index: int, names: dict[str, Any]) -> list[Any]:
+    """A test cell of any other kind earns all its points unless it raises, as in nbgrader."""
+    os.environ["COURSE_SEED"] = job.seed
+    try:
+        exec(_compiled(job.checks[question], index), names)
+        report = Report("It passes its tests.")
+    except Exception as error:
+        report = Report(str(error).partition("\nWatch it")[0][:1_000], "wrong-answer")
+    del os.environ["COURSE_SEED"]
+    return [_as_json(Result("all tests", -1, -report.ok, report)) | {"is_all_or_nothing": True}]
+
+
+def _as_json(result: Result) -> dict[str, Any]:
+    report = result.report
+    mistake = report.mistake if report.started else "not written"
+    facts = {"mistake": mistake, "message": report.message, "hint": report.hint}
+    return result._asdict() | facts | {"report": None, "picture": report_picture(report)}

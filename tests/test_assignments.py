@@ -1,0 +1,163 @@
+"""The assignments are fair: the taught methods pass on any seed, and a slip gets its own hint."""
+
+import copy
+import json
+import os
+import runpy
+import subprocess
+import sys
+from itertools import product
+
+import nbformat
+import pytest
+
+import chesslab as cl
+from chesslab.assignments import session
+from chesslab.assignments.marking import hidden_results, visible_result
+from chesslab.checking.attempt import Attempt, Entry
+from tests.brute import ROOT
+from tests.classroom import ASSIGNMENTS, LOOP, by_id, solved, source_of
+from tests.programs import long_winded
+from tests.programs.build import run_cell
+
+SEEDS = int(os.environ.get("CHESSLAB_SEEDS", 2))
+each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
+
+
+def opened(name, seed="0", notebook=None):
+    """The questions, and the globals of a student who has the model answers."""
+    names, questions = {"__name__": "__main__"}, {}
+    for cell in by_id(notebook or source_of(name)).values():
+        first, _, rest = cell.source.partition("\n")
+        if first.startswith("%%question"):
+            questions[first.split()[1]] = session.current.read(first.split()[1], rest, seed)
+        elif cell.cell_type == "code":
+            run_cell(cell.source, names)
+    return questions, names
+
+
+def most_lines(function, task):
+    attempts = [Attempt(Entry(function, task, own_work=True), case, 120) for case in task.cases]
+    assert [(each.case, each.diagnosis) for each in attempts if each.diagnosis] == []
+    return max(each.lines_run() for each in attempts)
+
+
+@each_assignment
+def test_long_winded_answers_pass_with_room_to_spare_on_every_seed(name):
+    for seed in range(SEEDS):
+        for key, question in opened(name, str(seed))[0].items():
+            answers = [f for its, f in vars(long_winded).items() if its.startswith(f"{key}__")]
+            assert len(answers) >= 2
+            tasks = [question.visible_task()] * (seed == 0)
+            for answer, task in product(
+                answers, [*tasks, *map(question.hidden_task, question.groups)]
+            ):
+                assert most_lines(answer, task) < question.options["max_lines"] / 4
+
+
+@each_assignment
+def test_each_likely_mistake_is_named_by_the_visible_check_and_costs_points(name):
+    questions, names = opened(name)
+    for key, question in questions.items():
+        assert question.slips or "hints" in question.options
+        for slip in question.slips:
+            # A slip is made of the graders' code, which may call the kit's solvers.
+            table = [(case, question._answer_of(slip.function, case)) for case in question.cases]
+            result = visible_result(question, names | {key: from_table(table, question._changes)})
+            assert (result.slip, result.report.hint) == (slip.name, slip.hint)
+
+
+def from_table(table, changes):
+    def answer(*arguments):
+        known = copy.deepcopy(next((result for case, result in table if case == arguments), None))
+        for index, value in zip(changes, known or (), strict=False) if changes else ():
+            arguments[index][:] = value
+        return known
+
+    return answer
+
+
+@each_assignment
+def test_a_table_passes_the_visible_check_but_earns_nothing(name):
+    questions, names = opened(name)
+    for key, question in questions.items():
+        table = [(case, question._answer_of(names[key], case)) for case in question.cases]
+        own = names | {key: from_table(table, question._changes)}
+        assert visible_result(question, own).report.ok
+        assert sum(each.earned for each in hidden_results(question, own, [])) == 0
+
+
+def test_the_limits_stop_what_they_are_said_to():
+    questions, names = opened("1-marking")
+    run_cell(
+        "def dark_counts(n, walls, script):\n    lamps, counts = [], []\n    for step in script:\n"
+        "        lamps = lamps[:-1] if step == 'undo' else [*lamps, step]\n"
+        "        light = {s for lamp in lamps for s in lit(n, walls, lamp)}\n"
+        "        counts.append(n * n - len(walls) - len(light))\n    return counts",
+        names,
+    )
+    results = session.current.mark(questions["dark_counts"], names)
+    assert [each.report.mistake for each in results] == ["endless", None, None, "endless"]
+
+
+def test_an_endless_or_borrowed_answer_costs_only_its_own_points():
+    questions, names = opened("1-marking")
+    run_cell(LOOP, names)
+    session.current.mark(questions["lit"], names)
+    later = hidden_results(questions["count_lightings"], names, [questions["lit"]])
+    assert [(each.earned, each.helped_by) for each in later] == [(3, ("lit",)), (2, ("lit",))]
+    questions, names = opened("2-placements")
+    run_cell("def complete(p, n, k, fixed):\n    return cl.placements(p, n, k, fixed=fixed)", names)
+    results = session.current.mark(questions["complete"], names)
+    assert {each.report.mistake for each in results} == {"borrowed"}
+
+
+def test_one_edit_changes_the_rule_and_a_failing_model_answer_is_refused(tmp_path):
+    try_answers = runpy.run_path(str(ROOT / "tools" / "publish.py"))["try_model_answers"]
+    notebook, path = source_of("1-marking"), tmp_path / "1-marking.ipynb"
+    cells = by_id(notebook)
+    cells["setup"].source = cells["setup"].source.replace("(-1, 0)]", "(-1, 0), (1, 1), (-1, -1)]")
+    nbformat.write(notebook, path)
+    assert try_answers(path) == []
+    questions, _ = opened("", notebook=nbformat.read(path, as_version=4))
+    assert questions["lit"].visible_task().answers[3] >= {(0, 0), (1, 1)}
+    cells["rewind-answer"].source = cells["rewind-answer"].source.replace("pop()", "pop(height)")
+    nbformat.write(notebook, path)
+    (fault,) = try_answers(path)
+    assert "rewind(" in fault
+
+
+def test_the_last_cell_says_all_that_is_missing(tmp_path):
+    def last_output(notebook):
+        nbformat.write(notebook, tmp_path / "mine.ipynb")
+        cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+        code = (
+            "import json, sys, IPython\nshell = IPython.InteractiveShell.instance()\n"
+            "assert all(shell.run_cell(cell).success for cell in json.load(sys.stdin))"
+        )
+        env = os.environ | {"JPY_SESSION_NAME": "mine.ipynb", "IPYTHONDIR": str(tmp_path)}
+        command = [sys.executable, "-c", code]
+        done = subprocess.check_output(
+            command, input=json.dumps(cells), text=True, cwd=tmp_path, env=env
+        )
+        return done.rpartition("Out[")[2]
+
+    assert "Ready to hand in: every check passes. Save" in last_output(solved())
+    notebook = solved(
+        "1-marking", ("trail.pop()", "trail.pop(height)"), ("return count(0)", "return 0")
+    )
+    by_id(notebook)["written"].source = "YOUR ANSWER HERE"
+    text = last_output(notebook)
+    assert all(each in text for each in ("Not ready", "Question 2", "Question 4", "written answer"))
+    assert "Question 3" not in text
+
+
+def test_the_stepper_draws_the_first_assignment_as_lamps():
+    questions, names = opened("1-marking")
+    task = questions["count_lightings"].visible_task()
+    run = cl.trace(names["count_lightings"], 3, {(1, 1)}, task=task)
+    assert (len(run.solutions), run.trouble) == (7, [])
+    assert "lamp" in run[1].sentence and run[1].scene.board.blocked == {(1, 1)}
+    for key, question in questions.items():
+        untold = cl.trace(names[key], *copy.deepcopy(question.cases[2]))
+        assert (untold.solutions, untold.trouble) == (None, [])
