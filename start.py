@@ -103,6 +103,7 @@ def main(words: "list[str]") -> None:
     verb, rest = (words[0] if words else ""), words[1:]
     set_up(EXTRAS.get(verb, ""))
     if verb == "test":
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python very many times.
         run("-m", "pytest", "-n", "2", "--dist", "loadfile", *rest)
     elif verb == "lint":
         run("-m", "ruff", "check", ".")

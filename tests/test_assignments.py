@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -63,14 +64,16 @@ def test_each_likely_mistake_is_named_by_the_visible_check_and_costs_points(name
         for slip in question.slips:
             # A slip is made of the graders' code, which may call the kit's solvers.
             table = [(case, question._answer_of(slip.function, case)) for case in question.cases]
-            result = visible_result(question, names | {key: from_table(table, question._changes)})
+            result = visible_result(
+                question, names | {key: from_table(table, question._changes)}, []
+            )
             assert (result.slip, result.report.hint) == (slip.name, slip.hint)
 
 
 def from_table(table, changes):
     def answer(*arguments):
         known = copy.deepcopy(next((result for case, result in table if case == arguments), None))
-        for index, value in zip(changes, known or (), strict=False) if changes else ():
+        for index, value in zip(changes.values(), known or (), strict=False) if changes else ():
             arguments[index][:] = value
         return known
 
@@ -83,7 +86,7 @@ def test_a_table_passes_the_visible_check_but_earns_nothing(name):
     for key, question in questions.items():
         table = [(case, question._answer_of(names[key], case)) for case in question.cases]
         own = names | {key: from_table(table, question._changes)}
-        assert visible_result(question, own).report.ok
+        assert visible_result(question, own, []).report.ok
         assert sum(each.earned for each in hidden_results(question, own, [])) == 0
 
 
@@ -150,6 +153,11 @@ def test_the_last_cell_says_all_that_is_missing(tmp_path):
     text = last_output(notebook)
     assert all(each in text for each in ("Not ready", "Question 2", "Question 4", "written answer"))
     assert "Question 3" not in text
+    notebook = solved("1-marking", ("squares = [square]", "squares = []"))
+    notebook.cells.insert(
+        -1, nbformat.v4.new_code_cell('cl.trace(rewind, [], [], 0, task="rewind")')
+    )
+    assert last_output(notebook).count("It calls your lit, which fails its own check") == 2
 
 
 def test_the_stepper_draws_the_first_assignment_as_lamps():
@@ -158,6 +166,19 @@ def test_the_stepper_draws_the_first_assignment_as_lamps():
     run = cl.trace(names["count_lightings"], 3, {(1, 1)}, task=task)
     assert (len(run.solutions), run.trouble) == (7, [])
     assert "lamp" in run[1].sentence and run[1].scene.board.blocked == {(1, 1)}
+    source = by_id(solved())["count_lightings-answer"].source
+    source = re.sub(
+        r".*lamps\.\w+\(.*\n", "", source
+    )  # Counters alone say nothing of where lamps are.
+    grid = (
+        source.replace("dict.fromkeys(floor, 0)", "[[0] * n for _ in range(n)]")
+        .replace("all(counters.values())", "all(counters[r][c] for r, c in floor)")
+        .replace("counters[floor[index]]", "counters[floor[index][0]][floor[index][1]]")
+        .replace("counters[square]", "counters[square[0]][square[1]]")
+    )
+    for text, undo, case in product((source, grid), ("-= 1", "= 0"), task.cases[1:5]):
+        run_cell(text.replace("-= 1", undo), own := dict(names))
+        assert cl.trace(own["count_lightings"], *case, task=task).variable is None, (undo, case)
     for key, question in questions.items():
         untold = cl.trace(names[key], *copy.deepcopy(question.cases[2]))
         assert (untold.solutions, untold.trouble) == (None, [])

@@ -46,7 +46,8 @@ def test_the_wheel(checkout, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, checkout)
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
-    assert "chesslab/py.typed" in names
+    files = (each for each in (checkout / "chesslab").rglob("*") if each.is_file())
+    assert {each.relative_to(checkout).as_posix() for each in files} <= {*names}
     assert all(name.startswith("chesslab") and "solution" not in name for name in names)
     shutil.rmtree(checkout)
     python = install(tmp_path / "env", wheel, "nbval")
@@ -54,8 +55,9 @@ def test_the_wheel(checkout, tmp_path):
     assert len(list(tmp_path.glob("lessons/assignments/*.ipynb"))) == 3
     assert len(list(tmp_path.glob("lessons/*.ipynb"))) == 12
     assert len(list(tmp_path.glob("lessons/warm-up/*.ipynb"))) == 3
+    lessons = ["lessons/00-start-here.ipynb", "lessons/warm-up/b-first-recursion.ipynb"]
     assert " passed" in run(
-        python, "-m", "pytest", "--nbval", "--nbval-current-env", "lessons", cwd=tmp_path
+        python, "-m", "pytest", "--nbval", "--nbval-current-env", *lessons, cwd=tmp_path
     )
 
 

@@ -27,12 +27,18 @@ class Result(NamedTuple):
     helped_by: tuple[str, ...] = ()  # earlier questions whose right version had to stand in
 
 
-def visible_result(question: Question, names: Names) -> Result:
-    return Result("visible check", 0, 0, *_check(question.name, question.visible_task(), names))
+def visible_result(question: Question, names: Names, earlier: list[Question]) -> Result:
+    """`earlier` are the questions before this one that the student has got wrong."""
+    report, slip = _check(question.name, question.visible_task(), names)
+    called = _names_reached(names.get(question.name), names)
+    if report.started and not report and (wrong := [q.name for q in earlier if q.name in called]):
+        hint = f"It calls your {wrong[0]}, which fails its own check. Mend that first."
+        report, slip = replace(report, hint=hint), None
+    return Result("visible check", 0, 0, report, slip)
 
 
 def hidden_results(question: Question, names: Names, earlier: list[Question]) -> Iterator[Result]:
-    """`earlier` are the questions that this student got wrong. A slip costs points only once."""
+    """A fault in one of the `earlier` answers costs points there, and not here again."""
     called = _names_reached(names.get(question.name), names)
     helpers = [each for each in earlier if each.right and each.name in called]
     for group in question.groups:

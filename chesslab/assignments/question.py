@@ -9,7 +9,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chesslab.core.errors import InputError
+from chesslab.core.errors import InputError, brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Task
@@ -49,7 +49,7 @@ class Question:
     groups: list[Group] = field(default_factory=list)
 
     def visible(self, cases: Iterable[Case], **options: Any) -> None:
-        """The options are those of `cl.Task`. `in_place` may name several arguments."""
+        """The options are those of `cl.Task`. `in_place` is a dict of names and positions."""
         self.cases = list(cases)
         self.options = {"max_lines": MAX_LINES, "time_limit": SECONDS} | options
 
@@ -115,33 +115,34 @@ class Question:
         return task
 
     @property
-    def _changes(self) -> tuple[int, ...]:
-        changed = self.options.get("in_place", ())
-        return (changed,) if isinstance(changed, int) else tuple(changed)
+    def _changes(self) -> dict[str, int]:
+        return dict(self.options.get("in_place", {}))
 
     def _answer_of(self, function: Any, case: Case) -> Any:
         arguments = deepcopy(case)
         result = function(*arguments)
-        return [arguments[index] for index in self._changes] if self._changes else result
+        return [arguments[index] for index in self._changes.values()] if self._changes else result
 
 
 class QuestionTask(Task):
     """A task that knows the likely mistakes by name."""
 
-    changes: tuple[int, ...] = ()
+    changes: dict[str, int]
     slips: list[tuple[str, str, Any]]
 
     def _answer(self, result: Any, arguments: Case) -> Any:
         if self.changes:
-            return [arguments[index] for index in self.changes]
+            return [arguments[index] for index in self.changes.values()]
         return super()._answer(result, arguments)
 
     def _judge(self, expected: Any, case: Case, habits: Any, answer: Any) -> Diagnosis | None:
-        diagnosis = super()._judge(expected, case, habits, answer)
-        if diagnosis and self.changes:
-            sentence = diagnosis.sentence.replace("It gives", "It leaves them as")
-            diagnosis = Diagnosis(diagnosis.mistake, sentence)
-        return diagnosis
+        for name, left, right in (
+            zip(self.changes, answer, expected, strict=True) if self.changes else ()
+        ):
+            if judge_value(left, right):
+                sentence = f"It leaves {name} as {brief(left)}, but it should be {brief(right)}."
+                return Diagnosis("wrong-answer", sentence)
+        return super()._judge(expected, case, habits, answer)
 
     def slip_of(self, case: Case, answer: Any) -> list[tuple[str, str]]:
         """The likely mistakes that would give this very answer."""

@@ -40,7 +40,8 @@ class Session:
     def mark(self, question: Question, names: Names) -> list[Result]:
         before = [*self.lessons][: [*self.lessons].index(question.name)]
         earlier = [self.questions[name] for name in before if name in self.wrong]
-        results = [visible_result(question, names), *hidden_results(question, names, earlier)]
+        results = [visible_result(question, names, earlier)]
+        results += hidden_results(question, names, earlier)
         self.wrong.discard(question.name)
         if not all(each.report for each in results):
             self.wrong.add(question.name)
@@ -99,12 +100,10 @@ def ready_to_hand_in() -> Report | None:
         if name not in current.questions:
             missing.append(f"The check of question {number} ({name}) has not been run.")
         elif not (
-            report := visible_result(current.questions[name], process.ipython().user_ns).report
+            report := current.mark(current.questions[name], process.ipython().user_ns)[0].report
         ):
-            state = (
-                f"fails its check ({report.mistake})" if report.started else "is not written yet"
-            )
-            missing.append(f"Question {number} ({name}) {state}.")
+            why = f"It fails its check. {report.hint}" if report.started else report.message
+            missing.append(f"Question {number} ({name}): {why}")
     has_essay = _has_essay()
     if has_essay is False:
         missing.append("The written answer is empty, or the notebook has not been saved since.")

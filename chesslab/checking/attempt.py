@@ -6,7 +6,7 @@ import traceback
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
@@ -120,13 +120,20 @@ class Attempt:
                 return Diagnosis("unreadable", f"It prints more than {MAX_READ:,} characters.")
             return judge_printed(self.outcome.console, self.task, self.case, judge)
         if self.answer is self._as_given:
-            return judge(self.answer)
+            return self._quoting_the_result(judge(self.answer))
         # An object of the learner's own class runs the learner's code when it is compared.
         judged = run_guarded(lambda: judge(self._as_given), self.seconds, self.namespace)
         if trouble := judged.limit or judged.error and describe_error(judged.error):
             sentence = f"It gives {brief(self.answer)}, which cannot be compared. {trouble}"
             return Diagnosis("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
         return judged.result  # type: ignore[no-any-return]
+
+    def _quoting_the_result(self, diagnosis: Diagnosis | None) -> Diagnosis | None:
+        """A judge sees every tuple and set as a list. The learner should read what really came."""
+        if not (diagnosis and is_inert(self.result)):
+            return diagnosis
+        quotes = (f"It gives {brief(each)}," for each in (self.answer, self.result))
+        return replace(diagnosis, sentence=diagnosis.sentence.replace(next(quotes), next(quotes)))
 
     @lazy
     def printout(self) -> Printout:

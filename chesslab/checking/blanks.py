@@ -1,6 +1,7 @@
 """Notice an exercise that is not written yet, and say which of its blanks are left."""
 
 import ast
+import traceback
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,10 @@ NOT_STARTED = "Not started yet."
 def what_is_left(function: Any, error: BaseException | None) -> str | None:
     """A sentence if it has no body, raises NotImplementedError, or has a `...` to fill in."""
     if isinstance(error, NotImplementedError):
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        own, callee = getattr(function, "__code__", frame.f_code), frame.f_code
+        if callee is not own and not callee.co_qualname.startswith(f"{own.co_qualname}."):
+            return f"It calls {callee.co_name}, which still runs raise NotImplementedError()."
         return _raise_left_in(function)
     if not hasattr(function, "__code__"):
         return None

@@ -95,6 +95,7 @@ def _check_prediction(value: Any, prediction: Prediction) -> Report:
 def _check_function(entry: Entry, cases: list[Case], limit: float | None, names: Names) -> Report:
     function, task = entry.function, entry.task
     name, count = _name_of(function, names), len(cases[0])
+    watch_option(function, task)  # A "Watch it" line must still run once the fault is mended.
     if task._takes_start and not _fits(function, count) and _fits(function, 1):
         cases, count = [*dict.fromkeys(case[:1] for case in cases)], 1  # It chooses its own start.
     if not _fits(function, count):
@@ -122,8 +123,10 @@ def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None
     hint = "It prints, but a caller gets only what is returned."
     word = f"What it prints is right.{trial.sizes}"
     if trial.failure and (diagnosis := trial.failure.diagnosis):
-        state = "cannot be judged" if diagnosis.mistake == "unreadable" else "is wrong too"
-        word = f"What it prints for {_in_brief(trial.failure.case)} {state}. {diagnosis.sentence}"
+        word = (
+            f"What it prints for {_in_brief(trial.failure.case)} is wrong too. {diagnosis.sentence}"
+        )
+        word = "What it prints cannot be judged." if diagnosis.mistake == "unreadable" else word
     return Diagnosis("no-result", f"It does not return its answer. {word}", hint=hint)
 
 

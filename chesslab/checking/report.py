@@ -66,5 +66,9 @@ class Report(Showable):
 
 
 def not_started(case: Case, what_is_left: str = NOT_STARTED) -> Report:
-    hint = "Write your answer, then check again."
+    hint = (
+        "Write your answer, then check again."
+        if what_is_left == NOT_STARTED
+        else "Then check again."
+    )
     return Report(what_is_left, "no-result", case, hint, started=False)

@@ -30,7 +30,10 @@ EXERCISES: list[Task | Prediction] = [
         "is-safe",
         _partial_queens(),
         reference=lambda cols, col: not attacking_pair(QUEEN, enumerate([*cols, col])),
-        hints={"any": "The new queen's row is len(cols). Test her against every earlier queen."},
+        hints={
+            "any": "Take each earlier queen in turn. Is she in the same column? "
+            "Is she as many columns away as rows, to the left or to the right?"
+        },
         puzzle=drawn_as(_test_scene),
     ),
 ]

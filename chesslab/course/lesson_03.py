@@ -63,8 +63,10 @@ EXERCISES: list[Task | Prediction] = [
         "The two queens that stay both attack it. A flag would now say that it is free.",
         "Which of the queens that are still on the board attack (1, 1)?",
     ),
-    _marking("mark", 1, "Other pieces may attack the square already. Their counts must stay."),
-    _marking("unmark", -1, "Take away this piece's attack only. Other pieces may attack it too."),
+    _marking("mark", 1, "Each attacked square must go up by exactly 1, and no other may change."),
+    _marking(
+        "unmark", -1, "Each attacked square must go down by exactly 1, and no other may change."
+    ),
     Prediction(
         "copies-without-marks",
         lambda: 3 * 2 * count_placements("rook", 3),

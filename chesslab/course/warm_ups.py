@@ -43,7 +43,7 @@ def _flood_scene(grid: Grid, row: int, col: int) -> Scene:
     cells = cells_of(grid, Board(len(grid), len(grid[0])))
     board = Board(len(grid), len(grid[0]), [at for at in cells if cells[at] == "#"])
     water = {at: cell for at, cell in cells.items() if cell == "~"}
-    return Scene(board, style="plain", values=water, words={"blocked": "wall", "values": "water"})
+    return Scene(board, style="plain", values=water, words={"blocked": "wall", "values": ""})
 
 
 def _flood_cases() -> list[tuple[Grid, int, int]]:
@@ -85,7 +85,10 @@ EXERCISES: list[Task | Prediction] = [
         "rows-used",
         [(each,) for each in _SQUARES],
         reference=lambda squares: len({row for row, _ in squares}),
-        hints={"any": "Put the row of each square into a set, and return its len."},
+        hints={
+            "any": "Put the row of each square into a set, and return its len.",
+            "crash": "Look at the values on that line. An empty set is set(), not {}.",
+        },
     ),
     Task(
         "one-mark",
@@ -109,7 +112,7 @@ EXERCISES: list[Task | Prediction] = [
         "diagonal",
         range(1, 5),
         reference=lambda n: [(i, i) for i in range(n)],
-        hints={"any": "Loop over range(n), and yield one pair each time round."},
+        hints={"any": "Yield a pair each time round the loop. A return would end the loop."},
     ),
     Prediction(
         "calls-of-factorial",
@@ -122,7 +125,7 @@ EXERCISES: list[Task | Prediction] = [
         [(each,) for each in _NUMBERS],
         reference=lambda numbers: sum(numbers),
         hints={
-            "any": "Add the first number to the total of the rest.",
+            "any": "An empty list gives 0. Any other gives its first number plus the rest.",
             "crash": "Which list has no first number? That is your base case.",
         },
     ),
@@ -150,9 +153,9 @@ EXERCISES: list[Task | Prediction] = [
         in_place=0,
         puzzle=drawn_as(_flood_scene),
         hints={
-            "any": "Test all four edges, as index -1 is the far side. Try all four neighbours.",
+            "any": "The square itself must get wet, and then each dry neighbour on the grid.",
             "crash": "Test that the square is on the grid before you look at it.",
-            "endless": "Make the square wet before the four calls, or they will come back to it.",
+            "endless": "Is the square made wet before the calls? Does a call on a wet one end?",
         },
     ),
     Prediction(
@@ -165,7 +168,7 @@ EXERCISES: list[Task | Prediction] = [
         "ways-to-pay",
         [([], 0), ([], 1), ([2], 2), ([1, 2], 2), ([1, 2, 3], 3), ([2, 3, 5, 7, 8, 10], 15)],
         reference=_ways_to_pay,
-        hints={"any": "Add the ways with the first coin to the ways without it."},
+        hints={"any": "With no coins, only 0 can be paid. Else take the first coin, or leave it."},
     ),
     Prediction(
         "calls-for-orders",

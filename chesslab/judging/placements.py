@@ -173,9 +173,7 @@ def judge_attacks(answer: Any, piece: Piece, board: Board, square: Square) -> Di
     extra, lost = sorted(readings[0] - right), sorted(right - readings[0])
     scene = replace(scene, attacked=right & readings[0], wrong=extra or None, missing=lost or None)
     if not extra:
-        hint = (
-            "Follow the move that leads there by hand. Does your loop or edge test stop too soon?"
-        )
+        hint = "Follow the move that leads there by hand. Which loop or test leaves it out?"
         return Diagnosis(
             "missing", f"The {piece} attacks {lost[0]}, which is left out.", scene, hint
         )

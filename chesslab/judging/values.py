@@ -8,6 +8,7 @@ from typing import Any
 from chesslab.core.errors import brief, is_integer
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
 from chesslab.judging.forms import is_none, plain
+from chesslab.recording.guard import is_inert
 
 
 def judge_value(answer: Any, expected: Any) -> Diagnosis | None:
@@ -18,7 +19,11 @@ def judge_value(answer: Any, expected: Any) -> Diagnosis | None:
     if answer is None:
         return absent(answer, f"the answer is {brief(expected)}")
     if not is_integer(expected):
-        return Diagnosis("wrong-answer", f"It gives {brief(answer)}, not {brief(plain(expected))}.")
+        right = brief(expected if is_inert(expected) else plain(expected))
+        return Diagnosis(
+            "wrong-answer",
+            f"It gives {brief(answer)}, not {right}.",
+        )
     if not isinstance(answer, int | float) or isinstance(answer, float) and isnan(answer):
         return unreadable(answer, "a whole number")
     return Diagnosis("wrong-number", f"It gives {brief(answer)}, but the answer is {expected:,}.")
@@ -28,7 +33,9 @@ def _judge_set(answer: Any, expected: Set[Any]) -> Diagnosis | None:
     """Any order will do."""
     if is_none(answer):
         return (
-            absent(answer, f"{brief(min(expected, key=repr))} is an answer") if expected else None
+            absent(answer, f"{brief(min(expected, key=repr))} should be in it")
+            if expected
+            else None
         )
     if not isinstance(answer, list):
         return unreadable(answer, "a list of answers")
@@ -39,7 +46,7 @@ def _judge_set(answer: Any, expected: Set[Any]) -> Diagnosis | None:
         if times > 1:
             return Diagnosis("repeated", f"It gives {brief(plain(each))} {times} times.")
     if lost := [each for each in expected if each not in found]:
-        first = brief(plain(min(lost, key=brief)))
+        first = brief(min(lost, key=brief))
         return Diagnosis(
             "missing", f"It finds {len(found)} of {len(expected)}, and misses {first}."
         )

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def main(
 
     It runs the students' code with your rights. Run it again after any change.
     """
+    warnings.simplefilter("ignore")  # Those of nbgrader's libraries ask nothing of the instructor.
     try:
         if out.resolve().is_relative_to(download.resolve()):
             raise InputError("--out must lie outside the download, which is never changed.")

@@ -1,17 +1,20 @@
 """The output folder is an nbgrader course of its own. This sets it up, and reads the assignment."""
 
 import hashlib
+import io
+import logging
 import os
 import re
 import secrets
 import shutil
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import PyFileConfigLoader
 
 import chesslab
 from chesslab.core.errors import InputError, one_of
@@ -71,7 +74,7 @@ def open_course(folder: Path, name: str) -> Assignment:
         (folder / _STAMP).write_text(name)
         shutil.copytree(source.parent, folder / "source" / name, dirs_exist_ok=True)
         shutil.copy(config, folder)
-        _nbgrader(folder, "generate_assignment", name, "--force")
+        _generate(folder, name)
         (folder / _STAMP).write_text(stamp)
     seed = _kept_seed(folder / "seeds" / f"{name}.txt")
     code = [*Path(chesslab.__file__).parent.rglob("*.py"), *Path(__file__).parent.glob("*.py")]
@@ -89,12 +92,17 @@ def _kept_seed(file: Path) -> str:
     return file.read_text("utf-8").strip()
 
 
-def _nbgrader(folder: Path, *words: str) -> None:
-    command = [sys.executable, "-m", "nbgrader", *words]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        causes = re.findall(r"\w+Error: .*", done.stderr) or done.stderr.splitlines()
-        raise InputError(f"nbgrader could not prepare the assignment. {causes[-1]}")
+def _generate(folder: Path, name: str) -> None:
+    """What `nbgrader generate_assignment --force` does, without starting Python once more."""
+    log = logging.Logger("nbgrader")
+    log.addHandler(logging.StreamHandler(said := io.StringIO()))
+    config = PyFileConfigLoader("nbgrader_config.py", str(folder)).load_config()
+    course = CourseDirectory(root=str(folder.resolve()), assignment_id=name, config=config)
+    try:
+        GenerateAssignment(course, config=config, force=True, log=log).start()
+    except NbGraderException as error:
+        cause = [error, *re.findall(r"\w+Error: .*", said.getvalue())][-1]
+        raise InputError(f"nbgrader could not prepare the assignment. {cause}") from None
 
 
 def _functions_in(path: Path) -> set[str]:

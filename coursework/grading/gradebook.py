@@ -1,6 +1,5 @@
 """Put the work and the marks where nbgrader keeps them, and read back what people have marked."""
 
-import warnings
 from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -29,7 +28,6 @@ class Marks:
 class Book:
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.folder, self.assignment = folder, assignment
-        warnings.filterwarnings("ignore", module="nbgrader")  # They are for its authors.
         self.book = api.Gradebook(f"sqlite:///{folder.resolve() / 'gradebook.db'}", "chesslab")
         self._notebook = self.book.find_notebook(assignment.name, assignment.name).id
 
