@@ -14,7 +14,7 @@ from typing import Any
 import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import PyFileConfigLoader
+from traitlets.config.loader import PyFileConfigLoader
 
 import chesslab
 from chesslab.core.errors import InputError, one_of
