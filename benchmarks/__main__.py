@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import kit, latency, peers
+from benchmarks import grading, kit, latency, peers
 
 PARTS = {
     "peers": peers.against_peers,
@@ -12,6 +12,8 @@ PARTS = {
     "sweep": kit.sweep,
     "frames": kit.frames,
     "recordings": kit.recordings,
+    "grading": grading.against_nbgrader,
+    "classes": grading.larger_classes,
     "latency": latency.main,
 }
 for name in sys.argv[1:] or PARTS:

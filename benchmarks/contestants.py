@@ -64,7 +64,7 @@ class Kit:
         return self.cl.count_tours(n, (0, 0))
 
     def plain_tour(self, n, row, col):
-        return self.cl.knights_tour(n, (row, col), "plain").calls
+        return self.cl.knights_tour(n, (row, col), "plain").visits
 
 
 class CpSat:

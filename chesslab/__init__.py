@@ -11,7 +11,7 @@ from chesslab.core.pieces import Piece, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.showable import Showable
 from chesslab.reading.boards import read
-from chesslab.solve.placing import (
+from chesslab.solve.placements import (
     count_placements,
     counts_by_k,
     find_placement,

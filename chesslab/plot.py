@@ -7,17 +7,18 @@ from matplotlib.axes import Axes
 
 from chesslab.checking.race import lines_run
 from chesslab.core.board import BoardLike, SquareLike, as_board
-from chesslab.core.errors import InputError, brief, one_of, whole_number
+from chesslab.core.errors import InputError, one_of, whole_number
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import PieceLike, as_piece
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
 from chesslab.drawing import charts
 from chesslab.drawing.draw import draw_sheet
 from chesslab.drawing.notebook import new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree_figure import tree_sheet
 from chesslab.judging.task import Task
-from chesslab.solve import placing, surveys
+from chesslab.solve import placements, surveys
 from chesslab.tracing.run import Run
 
 __all__ = ["counts", "cuts", "growth", "heat_map", "race", "starts", "tree", "why", "work"]
@@ -34,7 +35,7 @@ def heat_map(
     time_limit: _Seconds = TIME_LIMIT,
 ) -> Axes:
     """How many of the placements hold each square."""
-    scene = surveys.heat(placing.placements(piece, board, k, time_limit=time_limit))
+    scene = surveys.heat(placements.placements(piece, board, k, time_limit=time_limit))
     return draw_sheet(board_sheet(scene), ax)
 
 
@@ -42,7 +43,7 @@ def counts(
     piece: PieceLike, board: BoardLike, *, ax: Axes | None = None, time_limit: _Seconds = TIME_LIMIT
 ) -> Axes:
     """The number of placements against k."""
-    by_k = dict(enumerate(placing.counts_by_k(piece, board, time_limit=time_limit)))
+    by_k = dict(enumerate(placements.counts_by_k(piece, board, time_limit=time_limit)))
     title = f"{as_piece(piece)}s on {as_board(board)}"
     ax = ax or _new_axes(charts.describe_counts(by_k, title))
     charts.log_chart(ax, {"placements": by_k}, "pieces, k", title)
@@ -57,7 +58,7 @@ def growth(
     time_limit: _Seconds = TIME_LIMIT,
 ) -> Axes:
     """For n pieces on n x n: the placements, and the pieces that a taught search puts down."""
-    by_size = {n: placing.counts_by_k(piece, n, time_limit=time_limit) + [0] * n for n in sizes}
+    by_size = {n: placements.counts_by_k(piece, n, time_limit=time_limit) + [0] * n for n in sizes}
     series = {
         "pieces put down": {n: sum(by_k[1 : n + 1]) for n, by_k in by_size.items()},
         "placements": {n: by_k[n] for n, by_k in by_size.items()},

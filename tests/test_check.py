@@ -3,11 +3,13 @@ import os
 import random
 import threading
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
 import chesslab as cl
 from chesslab.course.chess_tasks import STANDARD_TASKS
+from tests import brute
 from tests.programs import oracle, other_puzzles, right, wrong
 from tests.programs.build import build, mutants, source_of
 
@@ -150,13 +152,50 @@ def test_random_cases_defeat_a_table():
         cl.check(right.count_flags, "count-queens", vary="blocked")
 
 
-@pytest.mark.parametrize("task", STANDARD_TASKS.values(), ids=STANDARD_TASKS)
-def test_the_kit_passes_every_kind_of_case_but_is_not_own_work(task):
-    def attacks(piece, n, row, col, blocked=()):
-        return cl.attacks(piece, cl.Board(n, blocked=blocked), (row, col))
+def hit(piece, a, b):
+    """From the piece's moves alone, with none of the kit's code."""
+    if isinstance(piece, str):
+        return brute.hits(piece, a, b)
+    moves = {*piece.leaps, *((r * k, c * k) for r, c in piece.rides for k in range(1, 13))}
+    return (b[0] - a[0], b[1] - a[1]) in moves
 
-    solver = task.reference or attacks
-    assert cl.check(solver, task.name, vary=task.vary)
+
+def sets_of(piece, free, k):
+    if k == 0:
+        yield []
+    for index, square in enumerate(free if k else []):
+        later = [each for each in free[index + 1 :] if not hit(piece, square, each)]
+        yield from ([square, *rest] for rest in sets_of(piece, later, k - 1) if len(later) >= k - 1)
+
+
+def queens_of(n, holes=()):
+    boards = right.queens_growing_list(n)
+    return [cols for cols in boards if not set(enumerate(cols)) & set(holes)]
+
+
+INDEPENDENT = {
+    "attacks": lambda piece, n, row, col, holes=(): [
+        each for each in brute.open_squares(n, n, holes) if hit(piece, (row, col), each)
+    ],
+    "n-queens": queens_of,
+    "any-queens": lambda n, holes=(): next(iter(queens_of(n, holes)), None),
+    "count-queens": lambda n, holes=(): len(queens_of(n, holes)),
+    "placements": lambda piece, n, k, holes=(): sets_of(piece, brute.open_squares(n, n, holes), k),
+    "max-pieces": lambda piece, n, holes=(): next(
+        k for k in count() if not any(sets_of(piece, brute.open_squares(n, n, holes), k + 1))
+    ),
+    "tour": lambda n, row, col, holes=(): next(
+        brute.tours(brute.open_squares(n, n, holes), [(row, col)]), None
+    ),
+}
+
+
+@pytest.mark.parametrize("task", STANDARD_TASKS.values(), ids=STANDARD_TASKS)
+def test_a_brute_force_passes_the_random_cases_and_the_kit_is_not_own_work(task):
+    kinds = [each for each in task.vary if each != "sizes"]
+    only_random = replace(task, cases=task.cases[:3])
+    assert (report := cl.check(INDEPENDENT[task.name], only_random, vary=kinds)), report
+    solver = task.reference or (lambda piece, n, row, col: cl.attacks(piece, n, (row, col)))
     assert cl.check(solver, task.name, own_work=True).mistake == "borrowed"
 
 

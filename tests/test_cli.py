@@ -1,12 +1,15 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+import chesslab as cl
 from chesslab.cli.commands import main
 from tests import brute
 
@@ -178,3 +181,59 @@ def test_at_a_terminal_a_listing_pauses():
         seen += os.read(ours, 4096)
     os.write(ours, b"q\n")
     assert (seen.count(b"*"), child.wait(30)) == (2 * 8, 0)
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "code"),
+    [(KeyboardInterrupt, "interrupted", 130), (MemoryError, "failed", 4)],
+)
+@pytest.mark.parametrize("found", [0, 1])
+def test_a_listing_that_is_cut_off_never_looks_finished(monkeypatch, error, status, code, found):
+    def cut_off(_):
+        yield from [cl.find_placement("queen", 4)] * found
+        raise error
+
+    monkeypatch.setattr(type(cl.placements("queen", 4)), "__iter__", cut_off)
+    result = run("place queen 4 --json")
+    facts = json.loads(result.stdout)
+    assert (result.exit_code, facts["status"], facts["complete"]) == (code, status, False)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("<&-", 2),
+        ("verify - <&-", 2),
+        ("max king 8 >&-", 2),
+        ("place queen 4 <&-", 0),
+        ("</dev/zero", 2),
+    ],
+)
+def test_closed_and_endless_streams(line, code):
+    done = subprocess.run(
+        f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True, timeout=60
+    )
+    assert done.returncode == code and b"Traceback" not in done.stderr
+
+
+def test_the_dialogue_ends_on_endless_nonsense():
+    result = run([], "y\n" * 10_000)
+    assert result.exit_code == 2 and result.stderr.count("Size of the board") == 20
+
+
+def test_a_picture_that_cannot_be_saved_does_not_lose_the_answer(tmp_path):
+    (tmp_path / "a.png").symlink_to(tmp_path / "nowhere" / "a.png")
+    result = run(["place", "queen", "4", "--save", str(tmp_path / "a.png")])
+    assert (result.exit_code, result.stdout) == (2, FOUR_QUEENS)
+
+
+def test_lab_needs_to_write_nothing_in_a_complete_folder(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    command = ["lab", str(tmp_path), "--copy-only"]
+    run(command)
+    (tmp_path / ".chesslab.json").unlink()
+    monkeypatch.setattr(Path, "write_bytes", refuse)
+    assert run(command).exit_code == 0

@@ -1,7 +1,9 @@
 import base64
 import io
+import re
 import subprocess
 import sys
+from itertools import combinations
 
 import matplotlib
 import numpy as np
@@ -10,10 +12,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import chesslab as cl
-from chesslab.core.errors import roughly
 from chesslab.core.scene import Scene
+from chesslab.core.words import roughly
 from chesslab.drawing.canvas import png
-from chesslab.drawing.ink import GREEN, STAR, text
+from chesslab.drawing.ink import BLUE, GREEN, STAR, text
 from chesslab.drawing.painter import board_area, board_sheet
 from tests import brute
 from tests.programs import right, wrong
@@ -22,7 +24,7 @@ from tests.programs import right, wrong
 def inked_squares(picture, board):
     """The squares whose middle differs from that of an empty board."""
     drawn, empty = (
-        np.asarray(Image.open(io.BytesIO(each)))
+        np.asarray(Image.open(io.BytesIO(each)).convert("RGB"))
         for each in (picture, png(board_sheet(Scene(board))))
     )
     differs = (drawn != empty).any(axis=2)
@@ -82,9 +84,92 @@ def test_a_drawing_uses_the_axes_given_and_changes_no_setting(name):
     settings, figure = dict.copy(matplotlib.rcParams), Figure()
     ax = figure.add_subplot()
     assert DRAWINGS[name](ax) is ax
-    figure.savefig(file := io.BytesIO())
-    assert len(Image.open(file).getcolors(10**6)) > 20
+    figure.savefig(io.BytesIO())
+    assert ax.patches or ax.lines
     assert {**dict.copy(matplotlib.rcParams), "backend": ""} == {**settings, "backend": ""}
+
+
+def plotted(plot, *arguments, **options):
+    return plot(*arguments, **options, ax=Figure((4.4, 4.9), 100).add_axes((0, 0, 1, 1)))
+
+
+def colours_of_squares(ax, board):
+    """Taken near a corner of each square, where no text or piece is."""
+    ax.figure.savefig(file := io.BytesIO())
+    image = Image.open(file).convert("RGB")
+    at = {(r, c): ax.transData.transform((c - 0.36, r - 0.36)) for r, c in cl.Board(board).squares}
+    return {
+        square: image.getpixel((int(x), int(image.height - y))) for square, (x, y) in at.items()
+    }
+
+
+def test_the_curves_hold_the_counts():
+    kings = [len(brute.placements("king", 3, 3, k)) for k in range(5)]
+    (line,) = plotted(cl.plot.counts, "king", 3).lines
+    assert np.allclose(10 ** np.array(line.get_ydata()), kings)
+    steps, placements = plotted(cl.plot.growth, "rook", [2, 3]).lines
+    assert np.allclose(10 ** np.array(placements.get_ydata()), [2, 6])
+    put_down = [sum(len(brute.placements("rook", n, n, k + 1)) for k in range(n)) for n in (2, 3)]
+    assert np.allclose(10 ** np.array(steps.get_ydata()), put_down)
+
+
+def test_the_bars_hold_the_work():
+    visits = next(
+        row["visits"] for row in brute.reference("first-tours")["tours"] if row["size"] == 5
+    )
+    for plot in (cl.plot.race, cl.plot.cuts):
+        plain, *others = [bar.get_width() for bar in plotted(plot, 5, time_limit=30).patches]
+        assert plain == visits and all(25 <= each < visits for each in others)
+
+    def counted(n):
+        for _ in range(10):
+            pass
+        return 2
+
+    ax = plotted(cl.plot.work, [counted, lambda n: 0], 4, task="count-queens")
+    assert [text.get_text() for text in ax.texts] == ["22 lines: right", "1 line: wrong"]
+
+
+def test_the_heat_map_is_darker_where_there_are_more_placements():
+    found = brute.placements("king", 4, 4, 3)
+    counts = {at: sum(at in each for each in found) for at in brute.open_squares(4, 4)}
+    colours = colours_of_squares(plotted(cl.plot.heat_map, "king", 4, 3), 4)
+    for a, b in combinations(counts, 2):
+        assert np.sign(counts[a] - counts[b]) == np.sign(sum(colours[b]) - sum(colours[a]))
+
+
+def test_the_map_of_starts_and_the_groups():
+    def middles(ax):
+        ax.figure.savefig(file := io.BytesIO())
+        image = Image.open(file).convert("RGB")
+        for row, col in brute.open_squares(3, 4):
+            x, y = ax.transData.transform((col, row))
+            yield (
+                (row, col),
+                image.crop((x - 30, image.height - y - 30, x + 30, image.height - y + 30)),
+            )
+
+    squares, blue = brute.open_squares(3, 4), tuple(bytes.fromhex(BLUE[1:]))
+    ticked = {
+        at
+        for at, part in middles(plotted(cl.plot.starts, (3, 4)))
+        if blue in [c for _, c in part.getcolors(9999)]
+    }
+    assert ticked == {at for at in squares if any(brute.tours(squares, [at]))}
+    kings = {
+        at
+        for at, part in middles(plotted(cl.plot.why, "king", (3, 4)))
+        if min(sum(c) for _, c in part.getcolors(9999)) < 100
+    }
+    assert len(kings) == 4 and brute.peaceful("king", kings)
+
+
+def test_a_caption_keeps_dollars_as_text():
+    piece = cl.Piece("$x$ <b>", [(1, 3)])
+    for thing in (cl.find_placement(piece, 4), cl.trace(cl.placements, piece, 2, 1)[1]):
+        assert re.search(
+            r'mathjax_ignore">[^<]*\$x\$ &lt;b', thing._repr_mimebundle_()["text/html"]
+        )
 
 
 @pytest.mark.parametrize("labels", ["choices", "boards", "calls"])

@@ -6,7 +6,7 @@ import pytest
 import chesslab as cl
 from chesslab.fast.plain_tour import LiveSearch
 from chesslab.fast.pruned import CUTS
-from chesslab.solve.tours import read_course
+from chesslab.solve.tours import read_tour_grid
 from chesslab.taught.tour import MOVES, TourBoard, visit
 from tests import brute
 
@@ -65,7 +65,7 @@ def test_all_methods_agree_with_the_taught_search_and_brute_force(seed):
     options = {"closed": closed, "moves": moves}
     plain = cl.knights_tour(board, start, "plain", **options)
     assert (plain.grid.tolist(), plain.calls) == (taught.grid, len(calls))
-    live = LiveSearch(read_course(board, start, closed, moves))
+    live = LiveSearch(read_tour_grid(board, start, closed, moves))
     live.advance(10**6)
     assert (live.finished, live.calls, live.visits) == (True, plain.calls, plain.visits)
     for cuts in [CUTS, *CUTS]:

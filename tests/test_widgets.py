@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 import time
 
 import pytest
@@ -14,6 +15,15 @@ from tests.programs import right, wrong
 
 SIZES = [1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 127, 128]
 
+SENTENCES = {  # how each kind of widget may begin what it says
+    "AttacksExplorer": r"[\d,]+ \w+ down, [\d,]+ squares? free\.",
+    "PlacementsExplorer": r"([\d,]+ )?\w+ on \d+ x \d+: |There is no placement|The .* finished|Placements of",
+    "MaximumExplorer": r"By search: ([\d,]+ \w+.*, after|not finished|searching…)",
+    "TourExplorer": r"A (closed )?tour (from|can)|There is no|Searching|Racing|Gave up|Warnsdorff|plain: ",
+    "TaughtStepper": r"[A-Z].*\.$|\w+(\(.*\))? (runs|returns) ",
+    "OwnStepper": r"[A-Z].*\.$|\w+(\(.*\))? (runs|returns) ",
+}
+
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
@@ -22,7 +32,7 @@ def short_searches(monkeypatch):
 
 
 def assert_sound(widget, size=None):
-    assert widget.message and not widget.message.startswith("Error"), widget.message
+    assert re.match(SENTENCES[type(widget).__name__], widget.message), widget.message
     assert Image.open(io.BytesIO(widget.picture.value)).size == widget.picture.pixels
     assert size is None or f"{size} x {size}" in widget.picture.alt
 
@@ -99,6 +109,20 @@ def test_views_and_methods():
         for widget.view.index, widget.method.index in [(1, 0), (2, 0), *((0, m) for m in range(4))]:
             widget.wait()
             assert_sound(widget)
+
+
+def test_the_sentences_of_the_maximum_and_the_tour_are_true():
+    widget = cl.explore.maximum("king", 3)
+    for piece in each_piece(widget):
+        widget.wait()
+        most = max(k for k in range(10) if brute.placements(piece, 3, 3, k))
+        assert widget.message.startswith(f"By search: {most} {piece}s")
+    widget = cl.explore.tour(5)
+    for square in brute.open_squares(5, 5):
+        widget.click(square)
+        widget.wait()
+        has_tour = sum(square) % 2 == 0  # as in tests/reference/tour-counts.json
+        assert widget.message.startswith(f"{'A' if has_tour else 'There is no'} tour from {square}")
 
 
 def test_going_on_finishes_a_search():

@@ -9,7 +9,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chesslab.core.errors import InputError, brief
+from chesslab.core.errors import InputError
+from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Task

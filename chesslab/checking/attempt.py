@@ -11,8 +11,8 @@ from types import FrameType
 from typing import Any
 
 from chesslab.core import process
-from chesslab.core.errors import brief
 from chesslab.core.lazy import lazy
+from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.printed import judge_printed, quoted

@@ -20,9 +20,10 @@ from chesslab.checking.shapes import line_that_fits, parameters, way_through_cla
 from chesslab.checking.traced import plan_case, watch_option
 from chesslab.checking.trial import Trial
 from chesslab.core.board import Board
-from chesslab.core.errors import InputError, brief, one_of
+from chesslab.core.errors import InputError, one_of
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import Piece
+from chesslab.core.words import brief
 from chesslab.course.catalogue import PREDICTIONS, TASKS
 from chesslab.judging.diagnosis import HINTS, Diagnosis
 from chesslab.judging.forms import plain

@@ -7,7 +7,7 @@ import numpy as np
 
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.traced import plan_case, record
-from chesslab.core.errors import plural
+from chesslab.core.words import plural
 from chesslab.course.catalogue import TASKS
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import Any
 
 from chesslab.checking.attempt import judge_ending
-from chesslab.core.errors import InputError, brief, is_integer
+from chesslab.core.errors import InputError, is_integer
+from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import is_none, plain
 from chesslab.judging.printed import judge_printed

@@ -10,9 +10,10 @@ from functools import partial
 from typing import Any
 
 from chesslab.core.board import BoardLike
-from chesslab.core.errors import InputError, brief, one_of
+from chesslab.core.errors import InputError, one_of
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.pieces import PieceLike
+from chesslab.core.words import brief
 from chesslab.course.catalogue import TASKS
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Task

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from chesslab.checking.attempt import Attempt, Entry
-from chesslab.core.errors import brief, plural
 from chesslab.core.limits import as_seconds
+from chesslab.core.words import brief, plural
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
 

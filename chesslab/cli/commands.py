@@ -3,9 +3,10 @@
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -20,8 +21,8 @@ from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import as_piece
 from chesslab.core.results import STYLES
 from chesslab.reading.lines import decode
-from chesslab.solve.placing import find_placement, max_pieces, placements
-from chesslab.solve.tours import knights_tour, read_course
+from chesslab.solve.placements import find_placement, max_pieces, placements
+from chesslab.solve.tours import knights_tour, read_tour_grid
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _ANY_WORDS = {"ignore_unknown_options": True}  # so that a size of -1 is explained as a size
@@ -30,8 +31,10 @@ _LARGEST_FILE = 50_000_000  # bytes
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        """Turn each outcome into its exit code. None of them is worth a traceback."""
+        """Turn each outcome into its exit code. Only a fault of ours is worth a traceback."""
         try:
+            if sys.stdout is None:
+                raise InputError("The output is closed, so there is nowhere to write the answer.")
             code = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:  # The reader has seen enough, as with `| head`.
@@ -53,6 +56,11 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             remark("")
             code = Exit.INTERRUPTED
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception:  # Python's own exit code would be 1, which means "there is none".
+            traceback.print_exc()
+            code = Exit.FAILED
         ctx.exit(int(code))
 
 
@@ -103,7 +111,7 @@ def _search_options(command: Command) -> Command:
 def main(ctx: click.Context) -> Exit | None:
     """Backtracking on a chessboard. With no command, it asks what you want.
 
-    Exit codes: 0 found, 1 there is none, 2 bad input, 3 gave up.
+    Exit codes: 0 found, 1 there is none, 2 bad input, 3 gave up, 4 failed.
     """
     return None if ctx.invoked_subcommand else converse()
 
@@ -171,7 +179,6 @@ def place(
     most = None if limit is None else whole_number(limit, "The limit", 1)
     found = placements(piece, board, k, fixed=fixed, method=method, time_limit=time_limit)
     facts = {"piece": found.piece.name, "board": board_json(board), "k": found.k}
-    output.save(found[:1][0] if save and most == 1 and found else found, save)
     if count:
         total = found.total
         facts |= {"status": "found" if total else "none", "count": total}
@@ -180,6 +187,7 @@ def place(
         total = output.list_as_json(facts, found, most)
     else:
         total = output.list_as_text(found, style, most)
+    output.save(found[:1][0] if save and most == 1 and total else found, save)
     return Exit.FOUND if total else Exit.NONE
 
 
@@ -207,7 +215,7 @@ def tour(
         from chesslab.cli.live import live_tour  # A plain answer must not wait for rich.
 
         one_of(method or "plain", "method for --live", ["plain"])
-        found = live_tour(read_course(board, start, closed), time_limit)
+        found = live_tour(read_tour_grid(board, start, closed), time_limit)
     else:
         found = knights_tour(board, start, method or "auto", closed=closed, time_limit=time_limit)
     names = ("start", "found", "closed", "path", "calls", "visits", "reason")
@@ -221,13 +229,16 @@ def tour(
 
 
 @main.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--piece", help="What * and 1 stand for. Queens unless given.")
 @_json
 @_save
-def verify(file: BinaryIO, piece: str | None, as_json: bool, save: Path | None) -> Exit:
+def verify(file: str, piece: str | None, as_json: bool, save: Path | None) -> Exit:
     """Is the diagram in FILE a valid placement or tour? Use - to read from stdin."""
-    content = file.read(_LARGEST_FILE + 1)
+    if file == "-" and sys.stdin is None:
+        raise EOFError
+    with click.open_file(file, "rb") as stream:
+        content = stream.read(_LARGEST_FILE + 1)
     if len(content) > _LARGEST_FILE:
         raise InputError(f"The file is larger than {_LARGEST_FILE:,} bytes.")
     is_valid, sentence, thing = verdict(decode(content), piece)

@@ -8,9 +8,10 @@ from chesslab.cli.output import Exit, list_as_text, remark
 from chesslab.core.board import as_board
 from chesslab.core.errors import InputError, one_of, whole_number
 from chesslab.core.pieces import as_piece
-from chesslab.solve.placing import max_pieces, placements
+from chesslab.solve.placements import max_pieces, placements
 
 Answer = TypeVar("Answer")
+_TRIES, _LONGEST_LINE = 20, 1_000  # The input may be a pipe that never ends.
 
 
 def converse() -> Exit:
@@ -30,17 +31,21 @@ def converse() -> Exit:
 
 
 def _ask(question: str, read: Callable[[Any], Answer]) -> Answer:
-    while True:
+    for _ in range(_TRIES):
         print(f"{question}: ", end="", file=sys.stderr, flush=True)
-        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
-        if not line:
+        if not (line := sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""):
             raise EOFError
         if not sys.stdin.isatty():
             remark("")
+        if len(line) == _LONGEST_LINE:
+            raise InputError(f"An answer is one line of fewer than {_LONGEST_LINE:,} characters.")
         try:
-            return read(line.lstrip("\ufeff").strip())
+            return read(
+                line.decode(sys.stdin.encoding or "utf-8", "replace").strip("\ufeff \t\r\n")
+            )
         except InputError as error:
             remark(str(error))
+    raise InputError(f"None of {_TRIES} answers could be used.")
 
 
 def _is_yes(word: str) -> bool:

@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from chesslab.cli.output import remark
-from chesslab.core.errors import InputError, plural
+from chesslab.core.errors import InputError
+from chesslab.core.words import plural
 
 FIRST_LESSON = "00-start-here.ipynb"
 _SHIPPED = ("*.ipynb", "warm-up/*.ipynb", "assignments/*.ipynb", "conftest.py")
@@ -38,7 +39,9 @@ def copy_lessons(folder: Path) -> None:
         elif copied.get(name) != digest:
             news = "A newer" if name in copied else "A different"
             remark(f"{news} {name} is available. Yours is kept: rename it to get the other too.")
-    _write(folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode())
+    if copied != _read_record(folder / _RECORD):
+        with suppress(OSError):  # The folder may be read-only. Only the news needs this record.
+            _write(folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode())
     remark(f"The lessons are in {folder}: {plural(new, 'file')} copied.")
 
 

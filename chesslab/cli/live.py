@@ -8,16 +8,16 @@ from rich.text import Text
 
 from chesslab.core.limits import Budget
 from chesslab.core.results import Tour
-from chesslab.fast.course import Course
 from chesslab.fast.plain_tour import LiveSearch
+from chesslab.fast.tour_grid import TourGrid
 from chesslab.solve.tours import as_tour
 
 _FRAME = 0.05  # seconds
 
 
-def live_tour(course: Course, time_limit: float | None) -> Tour:
+def live_tour(grid: TourGrid, time_limit: float | None) -> Tour:
     """It begins one move at a time and gathers speed, so that it is both seen and finished."""
-    search, console, changes = LiveSearch(course), Console(stderr=True), 1.0
+    search, console, changes = LiveSearch(grid), Console(stderr=True), 1.0
     with (
         Budget(time_limit, "visit", quiet=True) as budget,  # The view shows the progress.
         Live(console=console, auto_refresh=False, transient=True) as view,
@@ -30,12 +30,12 @@ def live_tour(course: Course, time_limit: float | None) -> Tour:
             if console.is_terminal:
                 view.update(_frame(search), refresh=True)
                 time.sleep(max(0, due - time.monotonic()))
-    return as_tour(course, search.path, search.visits)
+    return as_tour(grid, search.path, search.visits)
 
 
 def _frame(search: LiveSearch) -> Text:
-    grid = as_tour(search.course, search.path, search.visits).text().rpartition("\n")[0]
-    text = Text(f"{grid}\ncalls {search.calls:,}, visits {search.visits:,}", no_wrap=True)
+    numbers = as_tour(search.grid, search.path, search.visits).text().rpartition("\n")[0]
+    text = Text(f"{numbers}\ncalls {search.calls:,}, visits {search.visits:,}", no_wrap=True)
     text.highlight_regex(r"\b0+\b(?=.*\n)", "dim")
     text.highlight_regex(rf"\b0*{len(search.path)}\b(?=.*\n)", "reverse")
     return text

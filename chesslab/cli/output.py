@@ -11,8 +11,9 @@ from typing import Any
 import click
 
 from chesslab.core.board import Board
-from chesslab.core.errors import GaveUp, InputError, plural
+from chesslab.core.errors import GaveUp, InputError
 from chesslab.core.results import Placement
+from chesslab.core.words import plural
 
 
 class Exit(IntEnum):
@@ -20,6 +21,7 @@ class Exit(IntEnum):
     NONE = 1
     BAD_INPUT = 2
     GAVE_UP = 3
+    FAILED = 4
     INTERRUPTED = 130
 
 
@@ -37,7 +39,7 @@ def gave_up_json(error: GaveUp) -> dict[str, Any]:
 
 def list_as_text(placements: Iterable[Placement], style: str, limit: int | None = None) -> int:
     """Print each as it is found, then their number if that was all. At a terminal, by pages."""
-    is_paged = sys.stdin.isatty() and sys.stdout.isatty()
+    is_paged = bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
     count = lines = 0
     for placement in placements:
         lines += placement.board.rows + 1
@@ -59,14 +61,17 @@ def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: i
     """One JSON object, written as the placements are found. It is whole even after giving up."""
     click.echo(json.dumps(head)[:-1] + ', "placements": [', nl=False)
     count = 0
-    tail: dict[str, Any] = {"status": "none", "complete": True}
+    tail: dict[str, Any] = {"status": "failed", "complete": False}  # until it is known to be better
     try:
         for placement in placements:
             click.echo(f"{',' * bool(count)}\n{json.dumps(placement.squares)}", nl=False)
             count += 1
-            tail = {"status": "found", "complete": count != limit}
             if count == limit:
                 break
+        tail = {"status": "found" if count else "none", "complete": count != limit}
+    except KeyboardInterrupt:
+        tail = {"status": "interrupted", "complete": False}
+        raise
     except GaveUp as error:
         tail = gave_up_json(error) | {"complete": False}
         remark(str(error))
@@ -88,6 +93,8 @@ def picture_path(
         raise InputError(f"--save takes a file that ends in {endings}, not {name!r}.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {str(path.parent)!r} to save in.")
+    if path.is_dir():
+        raise InputError(f"{name!r} is a folder. Give --save the name of a file.")
     return path
 
 

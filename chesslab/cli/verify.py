@@ -1,8 +1,8 @@
 """Say whether a file holds a valid placement or tour."""
 
-from chesslab.core.errors import plural
 from chesslab.core.faults import fault
 from chesslab.core.results import Placement, Tour
+from chesslab.core.words import plural
 from chesslab.reading.boards import InvalidTour, Thing, read_all
 
 

@@ -7,9 +7,10 @@ from functools import cache
 from itertools import product
 from typing import Any, SupportsIndex
 
-from chesslab.core.errors import InputError, brief, is_integer, whole_number
+from chesslab.core.errors import InputError, is_integer, whole_number
 from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
+from chesslab.core.words import brief
 
 MAX_SIDE = 128
 Square = tuple[int, int]

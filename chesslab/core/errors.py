@@ -3,11 +3,11 @@
 import difflib
 import operator
 import re
-import reprlib
 from collections.abc import Collection
-from decimal import Decimal
 from numbers import Integral
 from typing import Any
+
+from chesslab.core.words import brief
 
 
 class InputError(ValueError):
@@ -34,31 +34,6 @@ class GaveUp(Exception):
         error = cls(message, partial)
         error._could_go_on = True
         return error
-
-
-def brief(value: object) -> str:
-    """A value as a message can quote it, however large it is."""
-    shortener = reprlib.Repr()
-    shortener.maxlevel, shortener.maxlist, shortener.maxtuple, shortener.maxset = 3, 9, 9, 9
-    shortener.maxstring = shortener.maxother = 60
-    try:
-        return shortener.repr(value)
-    except ValueError:  # Python refuses to print an integer of thousands of digits.
-        return "a huge number"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def roughly(count: int) -> str:
-    """A number to two digits: 46, 93,000 or 4.6 × 10^12."""
-    digits, _, power = f"{Decimal(count):.1e}".partition("e")
-    return (
-        f"{int(Decimal(f'{digits}e{power}')):,}"
-        if count < 10**12
-        else f"{digits} × 10^{int(power)}"
-    )
 
 
 def whole_number(value: Any, what: str, low: int, high: int | None = None) -> int:

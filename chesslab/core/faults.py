@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import plural
 from chesslab.core.pieces import KNIGHT, Piece, attacking_pair, reaches
 from chesslab.core.results import Placement, Tour
+from chesslab.core.words import plural
 
 
 def fault(thing: Board | Placement | Tour) -> str | None:

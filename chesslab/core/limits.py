@@ -6,7 +6,8 @@ from numbers import Real
 from typing import Any
 
 from chesslab.core import process
-from chesslab.core.errors import GaveUp, InputError, brief, plural
+from chesslab.core.errors import GaveUp, InputError
+from chesslab.core.words import brief, plural
 
 TIME_LIMIT = 30.0
 TABLE_LIMIT = 400_000_000  # bytes that one table may hold

@@ -14,8 +14,9 @@ from chesslab.core.board import (
     as_square,
     is_pair,
 )
-from chesslab.core.errors import InputError, brief, one_of
+from chesslab.core.errors import InputError, one_of
 from chesslab.core.lazy import lazy
+from chesslab.core.words import brief
 
 Move = tuple[int, int]
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chesslab.core.board import Board, Square, diagram
-from chesslab.core.errors import InputError, one_of, plural
+from chesslab.core.errors import InputError, one_of
 from chesslab.core.pieces import KNIGHT, LETTERS, Piece, reaches
 from chesslab.core.showable import Showable
+from chesslab.core.words import plural
 
 STYLES = ("stars", "binary", "letters")
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import plural
 from chesslab.core.pieces import Piece
+from chesslab.core.words import plural
 
 
 @dataclass(frozen=True)

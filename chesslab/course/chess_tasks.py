@@ -19,8 +19,8 @@ from chesslab.judging.tours import judge_tour_from
 from chesslab.puzzles.attacked import Attacked
 from chesslab.puzzles.placing import Placing
 from chesslab.recording.guard import drained
-from chesslab.solve.placements import Placements
-from chesslab.solve.placing import count_placements, max_pieces, placements
+from chesslab.solve.lazy_placements import Placements
+from chesslab.solve.placements import count_placements, max_pieces, placements
 from chesslab.solve.tours import knights_tour
 
 Holes = Sequence[Square]

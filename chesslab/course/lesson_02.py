@@ -5,7 +5,7 @@ from chesslab.core.pieces import QUEEN, attacking_pair, reaches
 from chesslab.core.scene import Scene
 from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.puzzle import drawn_as
-from chesslab.solve.placing import count_placements, placements
+from chesslab.solve.placements import count_placements, placements
 
 
 def _test_scene(cols: list[int], col: int) -> Scene:

@@ -13,12 +13,12 @@ from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.as_is import cells_of
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import drawn_as
-from chesslab.solve.placing import (
+from chesslab.solve.placements import (
     count_placements,
     counts_by_k,
     placements,
 )
-from chesslab.solve.plainly import attack_counters
+from chesslab.solve.taught_searches import attack_counters
 
 Grid = list[list[int]]
 
@@ -78,6 +78,6 @@ EXERCISES: list[Task | Prediction] = [
         range(1, 5),
         reference=lambda n: sum(counts_by_k(KING, n)),
         puzzle=lambda n: Placing(KING, Board(n), None),
-        hints={"any": "Add the ways without a king here to the ways with one, and undo the marks."},
+        hints={"any": "Count the ways with no king on this square, and add those with one."},
     ),
 ]

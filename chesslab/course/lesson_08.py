@@ -7,7 +7,7 @@ from chesslab.core.pieces import KING, QUEEN
 from chesslab.core.scene import Scene
 from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.puzzle import drawn_as
-from chesslab.solve.placing import count_placements, placements
+from chesslab.solve.placements import count_placements, placements
 
 EXERCISES: list[Task | Prediction] = [
     Prediction(

@@ -1,7 +1,7 @@
 """Lesson 9: the bug hunt."""
 
 from chesslab.judging.task import Prediction, Task
-from chesslab.solve.placing import (
+from chesslab.solve.placements import (
     count_placements,
     placements,
 )

@@ -6,7 +6,7 @@ from chesslab.core.board import Board
 from chesslab.core.pieces import QUEEN, Piece
 from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.sequences import Brackets, SubsetSum
-from chesslab.solve.placing import find_placement, placements
+from chesslab.solve.placements import find_placement, placements
 
 
 def _subsets_with_sum(numbers: list[int], target: int) -> set[tuple[int, ...]]:

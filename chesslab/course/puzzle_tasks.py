@@ -7,15 +7,16 @@ from itertools import combinations, permutations, product
 from typing import Any
 
 from chesslab.core.board import Square, is_pair
-from chesslab.core.errors import brief, is_integer, plural
+from chesslab.core.errors import is_integer
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief, plural
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
 from chesslab.judging.forms import is_none, plain
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.colouring import Colouring
+from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.maze import Maze
 from chesslab.puzzles.puzzle import Path, Puzzle
-from chesslab.puzzles.readings import Choice
 from chesslab.puzzles.sequences import Permutations, Subsets
 from chesslab.puzzles.sudoku import Sudoku
 

@@ -1,7 +1,6 @@
 """Put ink on matplotlib: on any Axes, or quickly as a PNG from one kept figure."""
 
-import struct
-import zlib
+import io
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
+from PIL import Image
 
 from chesslab.core import process
 from chesslab.drawing.ink import WHITE, Ink
@@ -78,15 +78,10 @@ def _kept_figure(pixels: tuple[int, int]) -> tuple[FigureCanvasAgg, Axes, list[A
 
 
 def _encoded(canvas: FigureCanvasAgg) -> bytes:
-    """A PNG with unfiltered rows. Pillow always tries filters, and takes three times as long."""
-    pixels = np.asarray(canvas.buffer_rgba())
-    height, width, _ = pixels.shape
-    rows = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # A leading 0 means no filter.
-    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits each of RGBA
-    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND"]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
-    )
+    """The least compression is the quickest, and these flat pictures come out small enough."""
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    picture.save(file := io.BytesIO(), "png", compress_level=1)
+    return file.getvalue()
 
 
 def _frame(sheet: Sheet, ax: Axes) -> None:

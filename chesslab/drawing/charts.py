@@ -6,7 +6,7 @@ from math import log10, nan
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from chesslab.core.errors import plural
+from chesslab.core.words import plural
 from chesslab.drawing.ink import BLUE, GREEN, GREY, PALE, RED
 
 _STYLES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (GREY, "D")]

@@ -11,19 +11,20 @@ from matplotlib.axes import Axes
 
 from chesslab.checking.report import Report
 from chesslab.core.board import Board, Square, as_board, as_square, as_squares
-from chesslab.core.errors import InputError, brief, is_integer, one_of
+from chesslab.core.errors import InputError, is_integer, one_of
 from chesslab.core.faults import illegal_jump
 from chesslab.core.pieces import KNIGHT, PieceLike, as_piece, attacking_pairs, attacks
 from chesslab.core.results import Placement, Tour
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
 from chesslab.drawing.canvas import DPI, Sheet, new_figure, paint, png
 from chesslab.drawing.gallery import MOST, gallery_sheet
 from chesslab.drawing.ink import GREEN, RED
 from chesslab.drawing.notebook import image_html, new_axes
 from chesslab.drawing.painter import board_sheet
 from chesslab.drawing.tree import TreeView
-from chesslab.solve.placements import Placements
-from chesslab.solve.plainly import attack_counters
+from chesslab.solve.lazy_placements import Placements
+from chesslab.solve.taught_searches import attack_counters
 from chesslab.tracing.run import Run
 from chesslab.tracing.step import Step
 
@@ -167,7 +168,8 @@ def mimebundle(thing: Any) -> dict[str, Any]:
     width = sheet.pixels[0] if isinstance(thing, Placements) else round(0.8 * sheet.pixels[0])
     html = image_html(picture, sheet.description, width)
     if not isinstance(thing, Placements):
-        html += f"<p>{escape(repr(thing)[1:-1] if repr(thing)[0] == '<' else repr(thing))}</p>"
+        caption = repr(thing)[1:-1] if repr(thing)[0] == "<" else repr(thing)
+        html += f'<p class="tex2jax_ignore mathjax_ignore">{escape(caption)}</p>'
     return {"text/plain": repr(thing), "text/html": html, "image/png": picture}
 
 

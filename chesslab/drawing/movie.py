@@ -9,8 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from chesslab.core.errors import InputError, brief
+from chesslab.core.errors import InputError
 from chesslab.core.limits import Budget
+from chesslab.core.words import brief
 from chesslab.drawing import ink
 from chesslab.drawing.canvas import Sheet, png
 from chesslab.drawing.gallery import placed

@@ -8,8 +8,8 @@ from typing import Any
 from matplotlib.path import Path
 
 from chesslab.core.board import Board, file_name
-from chesslab.core.errors import roughly
 from chesslab.core.scene import Scene
+from chesslab.core.words import roughly
 from chesslab.drawing import ink, layers
 from chesslab.drawing.canvas import Sheet
 from chesslab.drawing.ink import BLACK, GREY, Ink, stamp

@@ -6,8 +6,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from chesslab.core.errors import plural
 from chesslab.core.lazy import lazy
+from chesslab.core.words import plural
 from chesslab.drawing import ink
 from chesslab.drawing.canvas import Sheet
 from chesslab.drawing.ink import BLACK, BLUE, GREEN, GREY, PALE, Ink, Point, stamp

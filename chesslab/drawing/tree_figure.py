@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
-from chesslab.core.errors import InputError, plural
+from chesslab.core.errors import InputError
+from chesslab.core.words import plural
 from chesslab.drawing import ink
 from chesslab.drawing.canvas import Sheet
 from chesslab.drawing.gallery import placed

@@ -4,9 +4,9 @@ import random
 from collections import defaultdict
 
 from chesslab.core.board import Board, Square, colour
-from chesslab.core.errors import plural
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, Piece
+from chesslab.core.words import plural
 from chesslab.fast.bitboard import BitBoard, bits, first_bit
 from chesslab.fast.bounds import Bounds
 from chesslab.fast.estimate import probe

@@ -5,33 +5,33 @@ from collections.abc import Iterator
 import numpy as np
 
 from chesslab.core.limits import Budget
-from chesslab.fast.course import Course
 from chesslab.fast.pruned import CUTS, pruned_tour
+from chesslab.fast.tour_grid import TourGrid
 
 BATCH = 20_000  # paths, or changes, between two looks at the clock
 
 
-def plain_tour(course: Course, budget: Budget) -> list[int]:
+def plain_tour(grid: TourGrid, budget: Budget) -> list[int]:
     """The plain search visits its tour, and the whole of every branch that comes before it.
 
     So find that tour with cuts, then go through those branches, many paths at a time.
     """
-    if len(course.cells) > 64:  # too many squares for a machine word
-        search = LiveSearch(course)
+    if len(grid.cells) > 64:  # too many squares for a machine word
+        search = LiveSearch(grid)
         while not search.finished:
             search.advance(BATCH)
             budget.step(search.visits - budget.steps)
         return search.path
-    path = pruned_tour(course, CUTS, budget)
+    path = pruned_tour(grid, CUTS, budget)
     budget.steps = len(path)
-    bit = {cell: 1 << index for index, cell in enumerate(course.cells)}
-    free = sum(bit.values()) ^ bit[course.start]
-    branches = [] if path else [(bit[course.start], free)]
+    bit = {cell: 1 << index for index, cell in enumerate(grid.cells)}
+    free = sum(bit.values()) ^ bit[grid.start]
+    branches = [] if path else [(bit[grid.start], free)]
     for here, taken in zip(path, path[1:], strict=False):
-        earlier = course.neighbours[here][: course.neighbours[here].index(taken)]
+        earlier = grid.neighbours[here][: grid.neighbours[here].index(taken)]
         branches += [(bit[cell], free ^ bit[cell]) for cell in earlier if free & bit[cell]]
         free ^= bit[taken]
-    reach = {bit[cell]: sum(map(bit.__getitem__, course.neighbours[cell])) for cell in bit}
+    reach = {bit[cell]: sum(map(bit.__getitem__, grid.neighbours[cell])) for cell in bit}
     _visit_all(branches, reach, budget)
     return path
 
@@ -59,12 +59,12 @@ def _visit_all(branches: list[tuple[int, int]], reach: dict[int, int], budget: B
             ]
 
 
-def walk(course: Course) -> Iterator[list[int]]:
+def walk(grid: TourGrid) -> Iterator[list[int]]:
     """The search with an explicit stack. It pauses after each change of the path."""
-    path, visited = [course.start], {course.start}
-    untried = [iter(course.neighbours[course.start])]  # what each call would remember
+    path, visited = [grid.start], {grid.start}
+    untried = [iter(grid.neighbours[grid.start])]  # what each call would remember
     yield path
-    while path and not (len(path) == len(course.cells) and course.may_end_at(path[-1])):
+    while path and not (len(path) == len(grid.cells) and grid.may_end_at(path[-1])):
         target = next((cell for cell in untried[-1] if cell not in visited), None)
         if target is None:  # un-choose: the call returns
             visited.remove(path.pop())
@@ -72,19 +72,19 @@ def walk(course: Course) -> Iterator[list[int]]:
         else:  # choose: a new call begins
             path.append(target)
             visited.add(target)
-            untried.append(iter(course.neighbours[target]))
+            untried.append(iter(grid.neighbours[target]))
         yield path
 
 
 class LiveSearch:
     """The plain search, a few changes at a time, for a view that shows it as it runs."""
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    def __init__(self, grid: TourGrid) -> None:
+        self.grid = grid
         self.path: list[int] = []
         self.visits = 0
         self.finished = False
-        self._changes = walk(course)
+        self._changes = walk(grid)
 
     def advance(self, changes: int) -> None:
         for _ in range(changes):
@@ -98,4 +98,4 @@ class LiveSearch:
 
     @property
     def calls(self) -> int:
-        return self.course.calls(self.path, self.visits)
+        return self.grid.calls(self.path, self.visits)

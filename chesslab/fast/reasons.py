@@ -2,21 +2,21 @@
 
 from chesslab.core.board import Board, colour
 from chesslab.fast.bitboard import first_bit
-from chesslab.fast.course import Course
+from chesslab.fast.tour_grid import TourGrid
 
 
-def why_no_tour(course: Course) -> str | None:
+def why_no_tour(grid: TourGrid) -> str | None:
     """A reason, or None if none of these arguments applies."""
-    board, start = course.board, course.square(course.start)
-    if course.closed and not board.blocked and (reason := _schwenk(board)):
+    board, start = grid.board, grid.square(grid.start)
+    if grid.closed and not board.blocked and (reason := _schwenk(board)):
         return f"By Schwenk's theorem there is no closed tour when {reason}."
-    cells = course.mask(course.cells)
-    if cut_off := cells & ~course.reachable(1 << course.start, cells):
-        return f"The square {course.square(first_bit(cut_off))} is unreachable from {start}."
-    light = course.light.bit_count()
-    own = len(course.cells) - light if colour(start) else light
-    other = len(course.cells) - own
-    if own - other not in ((0,) if course.closed else (0, 1)):
+    cells = grid.mask(grid.cells)
+    if cut_off := cells & ~grid.reachable(1 << grid.start, cells):
+        return f"The square {grid.square(first_bit(cut_off))} is unreachable from {start}."
+    light = grid.light.bit_count()
+    own = len(grid.cells) - light if colour(start) else light
+    other = len(grid.cells) - own
+    if own - other not in ((0,) if grid.closed else (0, 1)):
         return (
             f"The knight changes colour with every move, but {own} squares have the colour of "
             f"{start} and {other} have the other colour."
@@ -34,17 +34,17 @@ def why_no_tour(course: Course) -> str | None:
     return None
 
 
-def first_half(course: Course) -> int:
+def first_half(grid: TourGrid) -> int:
     """The squares that a tour of a 4-row board must finish before the others. 0 on other boards.
 
     Only a move between two middle rows leaves this set, and a tour can afford just one of those.
     """
-    board, start = course.board, course.square(course.start)
+    board, start = grid.board, grid.square(grid.start)
     if board.blocked or 4 not in (board.rows, board.cols):
         return 0
     axis = int(board.rows != 4)
     half = {square: colour(square) ^ (square[axis] in (1, 2)) for square in board.squares}
-    return course.mask(course.cell(square) for square in half if half[square] == half[start])
+    return grid.mask(grid.cell(square) for square in half if half[square] == half[start])
 
 
 def _schwenk(board: Board) -> str | None:

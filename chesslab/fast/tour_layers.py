@@ -3,24 +3,24 @@
 import numpy as np
 
 from chesslab.core.limits import Budget
-from chesslab.fast.course import Course
+from chesslab.fast.tour_grid import TourGrid
 
 
-def fits(course: Course) -> bool:
+def fits(grid: TourGrid) -> bool:
     """The squares must fit in one machine word, and the paths in memory."""
-    return not course.closed and len(course.cells) <= 30 and course.cells[-1] - course.cells[0] < 63
+    return not grid.closed and len(grid.cells) <= 30 and grid.cells[-1] - grid.cells[0] < 63
 
 
-def count_by_layers(course: Course, budget: Budget) -> int:
-    margin = course.cells[0]
-    jumps = np.array([jump for jump in course.jumps if jump > 0])
+def count_by_layers(grid: TourGrid, budget: Budget) -> int:
+    margin = grid.cells[0]
+    jumps = np.array([jump for jump in grid.jumps if jump > 0])
     board, light, start = (
-        m >> margin for m in (course.mask(course.cells), course.light, 1 << course.start)
+        m >> margin for m in (grid.mask(grid.cells), grid.light, 1 << grid.start)
     )
-    ends_on_light = bool(start & light) == (len(course.cells) % 2 == 1)
+    ends_on_light = bool(start & light) == (len(grid.cells) % 2 == 1)
     cannot_end = board ^ light if ends_on_light else light
     here, free = np.array([start], np.int64), np.array([board ^ start], np.int64)
-    for _ in course.cells[1:]:
+    for _ in grid.cells[1:]:
         budget.step(len(here))
         targets = np.hstack([here[:, None] << jumps, here[:, None] >> jumps]) & free[:, None]
         path, move = targets.nonzero()

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from chesslab.core.limits import Budget
-from chesslab.fast.course import Course
+from chesslab.fast.tour_grid import TourGrid
 
 
 class Path:
     """A growing path, with the number of ways on from each square."""
 
-    def __init__(self, course: Course, start: int) -> None:
-        self.jumps = course.jumps
-        on_board = np.zeros(course.length, dtype=int)
-        on_board[course.cells] = 1
+    def __init__(self, grid: TourGrid, start: int) -> None:
+        self.jumps = grid.jumps
+        on_board = np.zeros(grid.length, dtype=int)
+        on_board[grid.cells] = 1
         self.free: list[int] = on_board.tolist()
         self.exits: list[int] = np.sum([np.roll(on_board, j) for j in self.jumps], axis=0).tolist()
         self.cells: list[int] = []
@@ -35,49 +35,49 @@ class Path:
             self.add(here)
 
 
-def bare_rule(course: Course) -> list[int]:
+def bare_rule(grid: TourGrid) -> list[int]:
     """Ties go to the earlier move. The path may stop short."""
-    path = Path(course, course.start)
-    path.follow_rule([0] * course.length)
+    path = Path(grid, grid.start)
+    path.follow_rule([0] * grid.length)
     return path.cells
 
 
-def repaired_rule(course: Course, attempt: int, budget: Budget) -> list[int] | None:
+def repaired_rule(grid: TourGrid, attempt: int, budget: Budget) -> list[int] | None:
     """Follow the rule. At a dead end, join the end to an earlier square and reverse the tail.
 
     That is Pósa's rotation: the same squares are covered, but the path has a new end. The ends are
     steered towards what is left. None if this attempt does not succeed.
     """
-    rng, board = random.Random(attempt), course.board
-    rows, cols = np.divmod(np.arange(course.length) - 2, course.width)
+    rng, board = random.Random(attempt), grid.board
+    rows, cols = np.divmod(np.arange(grid.length) - 2, grid.width)
     spots = rows + 1j * cols
     centre = complex((board.rows - 1) / 2 + 2, (board.cols - 1) / 2)
     from_centre = abs(spots - centre)
     # A closed tour can begin anywhere. The rule tends to end in the middle, so begin there too.
-    first = course.cells[int(from_centre[course.cells].argmin())] if course.closed else course.start
-    noise = np.random.default_rng(attempt).random(course.length) if attempt else 0
+    first = grid.cells[int(from_centre[grid.cells].argmin())] if grid.closed else grid.start
+    noise = np.random.default_rng(attempt).random(grid.length) if attempt else 0
     tie_break = (1 / (2 + from_centre + 3 * noise)).tolist()
-    path = Path(course, first)
+    path = Path(grid, first)
     path.follow_rule(tie_break)
     budget.step(len(path.cells))
 
     order = np.array(path.cells)
-    place = np.full(course.length, -1)
+    place = np.full(grid.length, -1)
     place[order] = np.arange(len(order))
-    times_at_end = [0] * course.length
+    times_at_end = [0] * grid.length
     goal = None
     for _ in range(300 + 20 * (board.rows + board.cols) + 30 * len(board.blocked)):
         budget.step(0)
-        end, complete = int(order[-1]), len(order) == len(course.cells)
-        if complete and (not course.closed or first - end in course.jumps):
-            return [int(cell) for cell in np.roll(order, -place[course.start]).tolist()]
+        end, complete = int(order[-1]), len(order) == len(grid.cells)
+        if complete and (not grid.closed or first - end in grid.jumps):
+            return [int(cell) for cell in np.roll(order, -place[grid.start]).tolist()]
         if goal is None:  # the nearest square that the end can be next to, going by colour
             wanted = np.flatnonzero(path.free) if not complete else np.array([first])
             wanted = wanted[(rows[wanted] + cols[wanted] + rows[end] + cols[end]) % 2 == 1]
             if not len(wanted):
                 return None
             goal = spots[wanted[abs(spots[wanted] - spots[end]).argmin()]]
-        pivots = [int(place[end + jump]) + 1 for jump in course.jumps]
+        pivots = [int(place[end + jump]) + 1 for jump in grid.jumps]
         pivots = [pivot for pivot in pivots if 0 < pivot < len(order) - 1]
         if not pivots:
             return None

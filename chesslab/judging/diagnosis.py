@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
 
 HINTS = {
     "attacking": "Which test should have refused the second of these two? Try it on them by hand.",

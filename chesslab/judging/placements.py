@@ -6,13 +6,13 @@ from math import factorial
 from typing import Any
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import plural
 from chesslab.core.pieces import Piece, attacking_pair, attacks
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
 from chesslab.judging.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each
-from chesslab.solve.placements import Placements
-from chesslab.solve.placing import find_placement
+from chesslab.solve.lazy_placements import Placements
+from chesslab.solve.placements import find_placement
 
 FORMS = (
     "a list of placements. A placement is a list of (row, col) pairs, a list or dict with one "

@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import is_integer, plural
+from chesslab.core.errors import is_integer
+from chesslab.core.words import plural
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Task
@@ -19,7 +20,7 @@ from chesslab.puzzles.sudoku import Sudoku
 from chesslab.puzzles.touring import Touring
 from chesslab.reading.printout import Form, Printout
 from chesslab.recording.guard import Console
-from chesslab.solve.placements import Placements
+from chesslab.solve.lazy_placements import Placements
 
 Judge = Callable[[Any], Diagnosis | None]
 _FORMS = "Print each answer as a grid, as a list of (row, col) pairs, or as a list of columns."

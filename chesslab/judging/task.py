@@ -8,8 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, ClassVar
 
-from chesslab.core.errors import InputError, brief
+from chesslab.core.errors import InputError
 from chesslab.core.results import Tour
+from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.placements import judge_placements
 from chesslab.judging.tours import judge_tour
@@ -18,7 +19,7 @@ from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.touring import Touring
 from chesslab.recording.guard import drained
-from chesslab.solve.placements import Placements
+from chesslab.solve.lazy_placements import Placements
 
 Case = tuple[Any, ...]
 

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Mapping, Set
 from math import isnan
 from typing import Any
 
-from chesslab.core.errors import brief, is_integer
+from chesslab.core.errors import is_integer
+from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
 from chesslab.judging.forms import is_none, plain
 from chesslab.recording.guard import is_inert

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board, Square, is_pair
-from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
+from chesslab.puzzles.decoders import Choice, Reading, entries_of, is_single, written_cells
 from chesslab.puzzles.puzzle import Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice, Reading, entries_of, is_single, written_cells
 from chesslab.puzzles.sequences import Row, cell_text
 from chesslab.recording.variable import GONE, Variable
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from chesslab.core.board import Board, Square
 from chesslab.core.pieces import Piece, attacks
 from chesslab.core.scene import Scene
+from chesslab.puzzles.decoders import Choice, Reading, square_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice, Reading, square_readings
 from chesslab.recording.variable import Variable
 
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from chesslab.core.board import BoardLike, Square, SquareLike, as_board, as_squares
-from chesslab.core.errors import InputError, brief
+from chesslab.core.errors import InputError
 from chesslab.core.pieces import Piece
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
+from chesslab.puzzles.decoders import Choice, Reading, square_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice, Reading, square_readings
 from chesslab.recording.variable import Variable
 
 

@@ -5,10 +5,10 @@ from math import cos, sin, tau
 from typing import Any
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
+from chesslab.puzzles.decoders import Choice, Reading, row_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle
-from chesslab.puzzles.readings import Choice, Reading, row_readings
 from chesslab.puzzles.sequences import cell_text
 from chesslab.recording.variable import Variable
 

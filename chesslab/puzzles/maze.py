@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from chesslab.core.board import Board
 from chesslab.core.scene import Scene
+from chesslab.puzzles.decoders import Choice, Reading, square_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice, Reading, square_readings
 from chesslab.recording.variable import Variable
 
 

@@ -7,8 +7,8 @@ from chesslab.core.board import Board, Square
 from chesslab.core.pieces import Piece, reaches
 from chesslab.core.scene import Scene
 from chesslab.puzzles.board_puzzle import BoardPuzzle
+from chesslab.puzzles.decoders import Reading, square_readings
 from chesslab.puzzles.puzzle import Look, Path, places
-from chesslab.puzzles.readings import Reading, square_readings
 from chesslab.recording.variable import Variable
 
 

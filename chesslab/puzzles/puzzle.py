@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from chesslab.core.board import Square
 from chesslab.core.scene import Scene
-from chesslab.puzzles.readings import Choice, Reading
+from chesslab.puzzles.decoders import Choice, Reading
 from chesslab.recording.variable import Variable
 
 Path = Sequence[Choice]  # the choices that stand, oldest first

@@ -6,10 +6,10 @@ from math import ceil, sqrt
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board, Square
-from chesslab.core.errors import brief
 from chesslab.core.scene import Scene
+from chesslab.core.words import brief
+from chesslab.puzzles.decoders import Choice, Reading, row_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle
-from chesslab.puzzles.readings import Choice, Reading, row_readings
 from chesslab.recording.variable import Variable
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from chesslab.core.board import Board
 from chesslab.core.scene import Scene
+from chesslab.puzzles.decoders import Choice, Reading, written_cells
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle
-from chesslab.puzzles.readings import Choice, Reading, written_cells
 from chesslab.recording.variable import Variable
 
 

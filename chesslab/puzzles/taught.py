@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from chesslab.core.errors import plural
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural
+from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Look, Path
-from chesslab.puzzles.readings import Choice
 from chesslab.recording.variable import Variable
 
 

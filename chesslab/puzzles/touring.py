@@ -6,8 +6,8 @@ from chesslab.core.board import Board
 from chesslab.core.faults import describe_jump
 from chesslab.core.pieces import KNIGHT, reaches
 from chesslab.core.scene import Scene
+from chesslab.puzzles.decoders import Choice, Reading, square_readings
 from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
-from chesslab.puzzles.readings import Choice, Reading, square_readings
 from chesslab.recording.variable import Variable
 
 _REMEMBERED = 400  # squares. Looking further back at each of a million visits would take minutes.

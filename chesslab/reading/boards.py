@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from chesslab.core.board import MAX_SIDE, Board, Square, as_square
-from chesslab.core.errors import InputError, brief, plural
+from chesslab.core.errors import InputError
 from chesslab.core.pieces import KNIGHT, QUEEN, STANDARD, SYMBOLS, Piece, PieceLike, as_piece
 from chesslab.core.results import Placement, Tour
+from chesslab.core.words import brief, plural
 from chesslab.reading.lines import TOO_LARGE, tidy
 from chesslab.reading.tables import EMPTY, Table, is_number, tables
 

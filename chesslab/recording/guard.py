@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from chesslab.core import process
-from chesslab.core.errors import brief
+from chesslab.core.words import brief
 
 MAX_PRINTED = 20_000  # characters that the stepper shows
 MAX_READ = 2_000_000  # characters that are kept, to read answers from

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from chesslab.core.errors import brief
 from chesslab.core.lazy import lazy
+from chesslab.core.words import brief
 from chesslab.recording.functions import Function
 from chesslab.recording.recorder import Recording
 from chesslab.recording.values import thawed

@@ -12,7 +12,7 @@ from typing import Any
 
 from chesslab.core import process
 from chesslab.core.board import MAX_SIDE
-from chesslab.core.errors import plural
+from chesslab.core.words import plural
 from chesslab.recording.functions import (
     COMPREHENSIONS,
     TOP_LEVEL,

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from chesslab.core.board import MAX_SIDE, Board, is_pair
-from chesslab.core.errors import plural
 from chesslab.core.pieces import Piece
+from chesslab.core.words import plural
 
 LONGEST_ROW = MAX_SIDE + 4  # Some programs put a margin round the board.
 ROWS = (list, tuple, deque, bytearray)

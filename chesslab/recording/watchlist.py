@@ -8,7 +8,7 @@ from types import FrameType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from chesslab.core.board import is_pair
-from chesslab.core.errors import brief
+from chesslab.core.words import brief
 from chesslab.recording.functions import Effect, Function, Getter
 from chesslab.recording.values import CONTAINERS, attribute, attributes, frozen, is_learners_object
 from chesslab.recording.variable import GONE, Variable

@@ -12,8 +12,9 @@ from types import ModuleType
 from typing import Any
 
 from chesslab.core import process
-from chesslab.core.errors import GaveUp, InputError, brief, is_integer
+from chesslab.core.errors import GaveUp, InputError, is_integer
 from chesslab.core.limits import TIME_LIMIT
+from chesslab.core.words import brief
 from chesslab.recording.guard import Console, run_guarded
 from chesslab.scripts.entry import Way, way_in
 from chesslab.scripts.keyboard import Keyboard

@@ -12,7 +12,7 @@ from chesslab.core.results import twins
 from chesslab.core.scene import Scene
 from chesslab.fast.bounds import Bounds
 from chesslab.fast.pruned import CUTS
-from chesslab.solve.placements import Placements
+from chesslab.solve.lazy_placements import Placements
 from chesslab.solve.question import Question
 from chesslab.solve.tours import knights_tour
 

@@ -7,14 +7,16 @@ from itertools import count
 from typing import Any
 
 from chesslab.core.board import BoardLike, Square, SquareLike, as_board, as_square, is_pair
-from chesslab.core.errors import GaveUp, InputError, brief, one_of
+from chesslab.core.errors import GaveUp, InputError, one_of
 from chesslab.core.limits import TIME_LIMIT, Budget
 from chesslab.core.pieces import KNIGHT, Move
 from chesslab.core.results import Tour, twins
-from chesslab.fast.course import Course
+from chesslab.core.words import brief
+from chesslab.fast.engines import searches_first
 from chesslab.fast.plain_tour import plain_tour
 from chesslab.fast.pruned import CUTS, OutOfVisits, count_from, pruned_tour
 from chesslab.fast.reasons import first_half, why_no_tour
+from chesslab.fast.tour_grid import TourGrid
 from chesslab.fast.tour_layers import count_by_layers, fits
 from chesslab.fast.warnsdorff import bare_rule, repaired_rule
 from chesslab.taught.tour import MOVES
@@ -38,26 +40,26 @@ def knights_tour(
     `method` is "auto", "plain", "pruned" or "warnsdorff". `moves` is the order in which to try
     the eight moves. `cuts` picks the pruned search's cuts: "stranded", "ends", "split", "memo".
     """
-    course = read_course(board, start, closed, moves)
+    grid = read_tour_grid(board, start, closed, moves)
     method = one_of(method, "method", METHODS)
     chosen_cuts = _read_cuts(cuts, method)
     with Budget(time_limit, "visit") as budget:
         if method == "warnsdorff":
-            return _by_bare_rule(course)
-        if method == "auto" and (reason := why_no_tour(course)):
-            return Tour(course.board, course.square(course.start), reason=reason)
+            return _by_bare_rule(grid)
+        if method == "auto" and (reason := why_no_tour(grid)):
+            return Tour(grid.board, grid.square(grid.start), reason=reason)
         try:
             if method == "plain":
-                path = plain_tour(course, budget)
+                path = plain_tour(grid, budget)
             elif method == "pruned":
-                path = pruned_tour(course, chosen_cuts, budget)
+                path = pruned_tour(grid, chosen_cuts, budget)
             else:
-                path = _by_any_means(course, budget)
+                path = _by_any_means(grid, budget)
         except GaveUp as error:
             if method != "auto":
                 error.args = (f'{error} Or use the method "auto".',)
             raise error.with_traceback(None) from None
-    return as_tour(course, path, budget.steps)
+    return as_tour(grid, path, budget.steps)
 
 
 def count_tours(
@@ -76,22 +78,22 @@ def count_tours(
         for square in board.squares if start is None else [as_square(start, board)]:
             twin = min(twins(board, square))
             if twin not in from_square:
-                course = read_course(board, twin if start is None else square, closed)
+                grid = read_tour_grid(board, twin if start is None else square, closed)
                 memo = {} if closed else known  # A closed tour's end depends on its start.
-                if why_no_tour(course):
+                if why_no_tour(grid):
                     from_square[twin] = 0
-                elif fits(course):
-                    from_square[twin] = count_by_layers(course, budget)
+                elif fits(grid):
+                    from_square[twin] = count_by_layers(grid, budget)
                 else:
-                    from_square[twin] = count_from(course, memo, budget)
+                    from_square[twin] = count_from(grid, memo, budget)
             budget.step(0)
             total += from_square[twin]
     return total
 
 
-def read_course(
+def read_tour_grid(
     board: BoardLike, start: SquareLike | None = None, closed: bool = False, moves: Any = None
-) -> Course:
+) -> TourGrid:
     board = as_board(board)
     if not board.squares:
         raise InputError("Every square is blocked, so the knight has nowhere to start.")
@@ -100,15 +102,15 @@ def read_course(
         raise InputError(f"The knight cannot start on {square}: it is blocked.")
     if closed not in (True, False):
         raise InputError(f"closed is True or False, not {brief(closed)}.")
-    return Course(board, square, MOVES if moves is None else _read_moves(moves), closed)
+    return TourGrid(board, square, MOVES if moves is None else _read_moves(moves), closed)
 
 
-def as_tour(course: Course, path: list[int], visits: int) -> Tour:
-    squares = tuple(map(course.square, path))
-    calls = course.calls(path, visits)
+def as_tour(grid: TourGrid, path: list[int], visits: int) -> Tour:
+    squares = tuple(map(grid.square, path))
+    calls = grid.calls(path, visits)
     return Tour(
-        course.board,
-        course.square(course.start),
+        grid.board,
+        grid.square(grid.start),
         squares,
         calls,
         visits,
@@ -136,42 +138,38 @@ def _read_cuts(cuts: Any, method: str) -> Collection[str]:
     return {one_of(name, "cut", CUTS) for name in names}
 
 
-def _by_bare_rule(course: Course) -> Tour:
-    path = bare_rule(course)
-    tour = as_tour(course, path, len(path))
-    if tour.found and course.may_end_at(path[-1]):
+def _by_bare_rule(grid: TourGrid) -> Tour:
+    path = bare_rule(grid)
+    tour = as_tour(grid, path, len(path))
+    if tour.found and grid.may_end_at(path[-1]):
         return tour
     fate = "ended too far from the start" if tour.found else "got stuck"
     raise GaveUp(
         f"Warnsdorff's rule {fate} at {tour.path[-1]}, after {len(path):,} of "
-        f'{len(course.cells):,} squares. There may still be a tour: use the method "auto".',
+        f'{len(grid.cells):,} squares. There may still be a tour: use the method "auto".',
         partial=tour,
     )
 
 
-def _by_any_means(course: Course, budget: Budget) -> list[int]:
+def _by_any_means(grid: TourGrid, budget: Budget) -> list[int]:
     """Take turns: the rule is quick to find a tour, and only the search can show there is none."""
     rng = random.Random(0)
-    search_first = len(course.cells) < (20 if course.closed else 100)
-    comes_first = first_half(course)
+    search_first = searches_first(len(grid.cells), grid.closed)
+    comes_first = first_half(grid)
 
     def fewest_ways_on(targets: list[int], free: int) -> list[int]:
         due = free & comes_first or free
-        ways = {
-            t: (course.one_move_from(1 << t) & due).bit_count() for t in targets if due >> t & 1
-        }
+        ways = {t: (grid.one_move_from(1 << t) & due).bit_count() for t in targets if due >> t & 1}
         return sorted(ways, key=lambda target: ways[target] + 1.5 * rng.random())
 
     for attempt in count(1):
         if search_first or attempt > 4:
             # Many short tries escape a bad opening. A few long ones can finish the search.
-            allowance = (200 + len(course.cells)) * (attempt & -attempt) ** (
-                1 if course.closed else 2
-            )
+            allowance = (200 + len(grid.cells)) * (attempt & -attempt) ** (1 if grid.closed else 2)
             with suppress(OutOfVisits):
-                return pruned_tour(course, CUTS, budget, allowance, fewest_ways_on)
+                return pruned_tour(grid, CUTS, budget, allowance, fewest_ways_on)
         if (not search_first or attempt % 4 == 1) and (
-            path := repaired_rule(course, attempt - 1, budget)
+            path := repaired_rule(grid, attempt - 1, budget)
         ):
             return path
     raise AssertionError("count() does not end")

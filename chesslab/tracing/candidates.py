@@ -6,14 +6,14 @@ from math import prod
 
 from chesslab.core.lazy import lazy
 from chesslab.puzzles.as_is import SquaresAsIs, as_it_is
-from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.readings import (
+from chesslab.puzzles.decoders import (
     TAKEN_COLUMNS,
     Move,
     Reading,
     entries_of,
     square_readings,
 )
+from chesslab.puzzles.puzzle import Puzzle
 from chesslab.recording.variable import Variable
 from chesslab.tracing.descent import Descent, Growth
 from chesslab.tracing.evident import Clues, board_of, evident, evident_sudoku, obedience, tidiness

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chesslab.puzzles.readings import Move
+from chesslab.puzzles.decoders import Move
 from chesslab.recording.functions import Function
 from chesslab.recording.moment import Moment
 from chesslab.recording.recorder import Recording

@@ -13,9 +13,9 @@ from typing import Any
 from chesslab.core.board import MAX_SIDE, Board, Square
 from chesslab.core.errors import is_integer
 from chesslab.core.pieces import KNIGHT, QUEEN, ROOK, STANDARD, Piece, reaches
+from chesslab.puzzles.decoders import Reading, entries_of
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.readings import Reading, entries_of
 from chesslab.puzzles.sudoku import Sudoku
 from chesslab.puzzles.touring import Touring
 from chesslab.recording.functions import Function
@@ -68,12 +68,12 @@ def board_of(variable: Variable, reading: Reading, clues: Clues) -> tuple[Board,
     if clues.size or reading.shape:
         return clues.size or Board([min(side, MAX_SIDE) or 1 for side in reading.shape or ()]), True
     squares = {s for entry in entries_of(variable) for s, _ in reading.choices(*entry)} or {(0, 0)}
-    rows, cols = (max(square[axis] for square in squares) + 1 for axis in (0, 1))
+    rows, cols = (max(0, *(square[axis] for square in squares)) + 1 for axis in (0, 1))
     reach = cols if reading.is_by_rows else max(rows, cols)  # With no undo, a list outgrows n.
     if (rows, cols) == clues.numbers[:2] and max(rows, cols) <= MAX_SIDE:
         return Board(rows, cols), True
     side = next((n for n in clues.numbers if reach - 1 <= n <= MAX_SIDE and n > 0), None)
-    return Board(side or min(max(rows, cols, 1), MAX_SIDE)), side is not None
+    return Board(side or min(max(rows, cols), MAX_SIDE)), side is not None
 
 
 def evident(

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from chesslab.core.errors import brief, plural
+from chesslab.core.words import brief, plural
+from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.readings import Choice
 from chesslab.recording.moment import label
 from chesslab.recording.values import thawed
 from chesslab.recording.variable import GONE

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from chesslab.core.board import is_pair
+from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.readings import Choice
 from chesslab.recording.functions import Function, Loop
 from chesslab.recording.moment import Moment
 from chesslab.recording.recorder import LINE_BITS, Recording

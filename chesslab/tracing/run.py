@@ -6,9 +6,9 @@ from os import PathLike
 from typing import Any, NamedTuple, overload
 
 from chesslab.core.board import Board
-from chesslab.core.errors import plural
 from chesslab.core.lazy import lazy
 from chesslab.core.showable import Showable
+from chesslab.core.words import plural
 from chesslab.puzzles.as_is import cells_of
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.recording.guard import shown

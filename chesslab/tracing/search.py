@@ -10,8 +10,8 @@ from chesslab.core.board import Board, is_pair
 from chesslab.core.lazy import lazy
 from chesslab.core.scene import Scene
 from chesslab.puzzles.as_is import cells_of
+from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.puzzle import Conflict, Puzzle, places
-from chesslab.puzzles.readings import Choice
 from chesslab.recording.guard import describe_error, shown
 from chesslab.recording.moment import Moment, arguments, label
 from chesslab.recording.recorder import Recording

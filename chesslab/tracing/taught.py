@@ -7,16 +7,16 @@ from typing import Any
 from chesslab.core.errors import InputError, one_of
 from chesslab.core.limits import Budget
 from chesslab.core.process import deep_recursion
+from chesslab.puzzles.decoders import Reading
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.readings import Reading
 from chesslab.puzzles.taught import WithCounters, WithMarks
 from chesslab.puzzles.touring import Touring
 from chesslab.recording.recorder import Recording
 from chesslab.recording.variable import Variable
-from chesslab.solve import plainly
-from chesslab.solve.placing import count_placements, max_pieces, placements
+from chesslab.solve import taught_searches
+from chesslab.solve.placements import count_placements, max_pieces, placements
 from chesslab.solve.question import Question
-from chesslab.solve.tours import as_tour, knights_tour, read_course
+from chesslab.solve.tours import as_tour, knights_tour, read_tour_grid
 from chesslab.taught import counters, marks, tour
 from chesslab.tracing.candidates import Candidate
 from chesslab.tracing.descent import Descent
@@ -74,8 +74,10 @@ def _placing(function: Any, call: dict[str, Any]) -> Parts:
     def search() -> Any:
         with Budget(None) as budget:
             if function is max_pieces:
-                return plainly.maximum(question, budget)[0]
-            plainly.search(question, k, call["method"], lambda _: found.append(None), budget)
+                return taught_searches.maximum(question, budget)[0]
+            taught_searches.search(
+                question, k, call["method"], lambda _: found.append(None), budget
+            )
         return len(found) if function is count_placements else placements(**call)
 
     def read(made: Recording) -> Run:
@@ -94,21 +96,21 @@ def _placing(function: Any, call: dict[str, Any]) -> Parts:
 
 def _tour(function: Any, call: dict[str, Any]) -> Parts:
     closed = call.get("closed", False)
-    course = read_course(call["board"], call.get("start"), closed, call.get("moves"))
-    ends = {course.square(cell) for cell in course.cells if course.may_end_at(cell)}
-    board = tour.TourBoard(course.board, course.moves, ends, [].clear)  # No step needs counting.
-    puzzle = Touring(course.board, closed)
+    grid = read_tour_grid(call["board"], call.get("start"), closed, call.get("moves"))
+    ends = {grid.square(cell) for cell in grid.cells if grid.may_end_at(cell)}
+    board = tour.TourBoard(grid.board, grid.moves, ends, [].clear)  # No step needs counting.
+    puzzle = Touring(grid.board, closed)
     puzzle.is_taught = True
 
     def search() -> bool:
-        with deep_recursion(len(course.cells)):
-            return tour.visit(board, *course.square(course.start), 1)
+        with deep_recursion(len(grid.cells)):
+            return tour.visit(board, *grid.square(grid.start), 1)
 
     def read(made: Recording) -> Run:
         run = _run(made, puzzle, _part(made, "grid", []), _GRID, (function, call))
         if not run.stopped:
-            path = [course.cell(square) for square in run[-1].squares]
-            run.result = as_tour(course, path, len(run.search.tree) - 1)
+            path = [grid.cell(square) for square in run[-1].squares]
+            run.result = as_tour(grid, path, len(run.search.tree) - 1)
         return run
 
     return search, tour.visit, read

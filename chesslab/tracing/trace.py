@@ -9,9 +9,10 @@ from itertools import islice
 from typing import Any
 
 from chesslab.core.board import BoardLike, as_board
-from chesslab.core.errors import InputError, brief, whole_number
+from chesslab.core.errors import InputError, whole_number
 from chesslab.core.limits import TIME_LIMIT, as_seconds
 from chesslab.core.pieces import PieceLike, as_piece
+from chesslab.core.words import brief
 from chesslab.puzzles.puzzle import Arguments, Puzzle
 from chesslab.recording.recorder import MAX_LINES, Recording
 from chesslab.recording.values import frozen, thawed

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from chesslab.core.board import is_pair
 from chesslab.core.lazy import lazy
-from chesslab.puzzles.readings import Choice, Move
+from chesslab.puzzles.decoders import Choice, Move
 
 NEVER = 2**32 - 1
 

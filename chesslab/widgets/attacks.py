@@ -1,10 +1,10 @@
 """Put pieces down, lift them, and see the attack counters change."""
 
 from chesslab.core.board import Board, BoardLike, Square, as_squares
-from chesslab.core.errors import plural
 from chesslab.core.faults import describe_attack
 from chesslab.core.pieces import PieceLike, attacking_pairs
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural
 from chesslab.drawing.draw import with_attacks
 from chesslab.solve.question import Fixed
 from chesslab.widgets.controls import beside, button, piece_slider, row, size_slider

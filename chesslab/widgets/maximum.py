@@ -5,15 +5,16 @@ from contextlib import suppress
 import ipywidgets as widgets
 
 from chesslab.core.board import Board, BoardLike
-from chesslab.core.errors import GaveUp, plural
+from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import STANDARD, Piece, PieceLike
 from chesslab.core.results import Placement
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural
 from chesslab.drawing.canvas import png
 from chesslab.drawing.gallery import gallery_sheet
-from chesslab.solve import plainly, surveys
-from chesslab.solve.placing import find_placement, max_pieces
+from chesslab.solve import surveys, taught_searches
+from chesslab.solve.placements import find_placement, max_pieces
 from chesslab.solve.question import Question
 from chesslab.widgets.controls import column, columns, piece_slider, row, size_slider
 from chesslab.widgets.panel import AT_ONCE, Panel, Slow, as_text
@@ -59,7 +60,7 @@ class MaximumExplorer(Panel):
 
         def work(seconds: float) -> tuple[Placement, int]:
             with Budget(seconds) as budget:
-                return plainly.maximum(Question(piece, board), budget)[1], budget.steps
+                return taught_searches.maximum(Question(piece, board), budget)[1], budget.steps
 
         def done(outcome: tuple[Placement, int]) -> None:
             best, steps = outcome

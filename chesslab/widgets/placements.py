@@ -7,17 +7,18 @@ from typing import Any
 import ipywidgets as widgets
 
 from chesslab.core.board import Board, BoardLike
-from chesslab.core.errors import GaveUp, one_of, plural, roughly
+from chesslab.core.errors import GaveUp, one_of
 from chesslab.core.limits import TIME_LIMIT, Budget
 from chesslab.core.pieces import PieceLike
 from chesslab.core.results import Placement
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural, roughly
 from chesslab.drawing import charts
 from chesslab.drawing.canvas import figure_png
 from chesslab.drawing.painter import PIXELS
 from chesslab.solve import surveys
-from chesslab.solve.placements import Placements
-from chesslab.solve.placing import counts_by_k, find_placement, placements
+from chesslab.solve.lazy_placements import Placements
+from chesslab.solve.placements import counts_by_k, find_placement, placements
 from chesslab.solve.question import Question
 from chesslab.widgets.controls import beside, k_slider, piece_slider, size_slider
 from chesslab.widgets.panel import Panel, Slow

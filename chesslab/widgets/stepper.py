@@ -11,7 +11,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from chesslab.core import process
-from chesslab.core.errors import plural
+from chesslab.core.words import plural
 from chesslab.drawing import tree as tree_picture
 from chesslab.drawing.canvas import png
 from chesslab.drawing.movie import save_movie, step_sheet

@@ -7,16 +7,17 @@ from typing import Any
 import ipywidgets as widgets
 
 from chesslab.core.board import Board, BoardLike, Square, SquareLike, as_square
-from chesslab.core.errors import GaveUp, one_of, plural
+from chesslab.core.errors import GaveUp, one_of
 from chesslab.core.pieces import KNIGHT
 from chesslab.core.results import Tour
 from chesslab.core.scene import Scene
+from chesslab.core.words import plural
 from chesslab.drawing import charts
 from chesslab.drawing.canvas import figure_png
 from chesslab.drawing.painter import PIXELS
 from chesslab.fast.plain_tour import LiveSearch
 from chesslab.solve import surveys
-from chesslab.solve.tours import METHODS, knights_tour, read_course
+from chesslab.solve.tours import METHODS, knights_tour, read_tour_grid
 from chesslab.widgets.controls import beside, button, row, set_visible, size_slider
 from chesslab.widgets.panel import Panel, Slow
 from chesslab.widgets.picture import Picture
@@ -147,7 +148,7 @@ class TourExplorer(Panel):
         self.offer(None)
         self.view.value, self.method.value, self.method.disabled = "tour", "plain", False
         if not self._live or self._live.finished:
-            self._live = LiveSearch(read_course(self._board, self.start, self.closed.value))
+            self._live = LiveSearch(read_tour_grid(self._board, self.start, self.closed.value))
         self.clock.running = True
         self.tick()
 
@@ -167,7 +168,7 @@ class TourExplorer(Panel):
         self._show_live(self._live, ending if self._live.finished else "Running")
 
     def _show_live(self, live: LiveSearch, state: str) -> None:
-        path = [live.course.square(cell) for cell in live.path]
+        path = [live.grid.square(cell) for cell in live.path]
         self._set_path(path, live.finished and Tour(self._board, self.start, tuple(path)).closed)
         self._draw()
         set_visible(self.stop, self.clock.running)

@@ -13,13 +13,14 @@ from chesslab.checking.report import Report
 from chesslab.checking.traced import plan_call, record, trace
 from chesslab.core import process
 from chesslab.core.board import Board, as_board, as_square
-from chesslab.core.errors import InputError, plural
+from chesslab.core.errors import InputError
+from chesslab.core.words import plural
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.touring import Touring
 from chesslab.recording.guard import TOO_LARGE
 from chesslab.recording.recorder import MAX_LINES, Recording
 from chesslab.recording.variable import TOO_MANY_CHANGES
-from chesslab.solve.placing import max_pieces
+from chesslab.solve.placements import max_pieces
 from chesslab.solve.question import Question
 from chesslab.tracing.run import Plan, Run
 from chesslab.widgets.controls import button, k_slider, piece_slider, size_slider

@@ -10,7 +10,8 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
-from chesslab.core.errors import InputError, plural
+from chesslab.core.errors import InputError
+from chesslab.core.words import plural
 from grading import essays, pages
 from grading.course import Assignment, open_course
 from grading.download import MAX_FILE_BYTES, Handin, read_download

@@ -241,21 +241,22 @@ def _grids(
         yield reading(partial(lambda empty, value: value != empty, empty))
     if len(values) > 2 and len(filling) <= 3:  # A grid that begins with many numbers is no chess.
         yield reading(lambda value: _is_whole(value) and value > 0)
-        has_marks = len(values) < 16 and not _counts_up(variable, cells)
-        for piece in sorted(values - set(free[:1]), key=str) if has_marks else ():
+        marks = values - set(free[:1]) - _counts_in(variable, cells) if len(values) < 16 else set()
+        for piece in sorted(marks, key=str):
             just_that = reading(partial(lambda piece, value: value == piece, piece))
             yield replace(just_that, is_selective=True)
 
 
-def _counts_up(variable: Variable, cells: Cells) -> bool:
+def _counts_in(variable: Variable, cells: Cells) -> set[Any]:
     """If a cell goes from 1 to 2, these are counters. The cells that hold 2 are then no pieces."""
     held: dict[Square, Any] = {}
+    counts = set()
     for change in variable.changes[:_ENOUGH_CHANGES]:
-        now = dict(cell for entry in change if entry[1] is not GONE for cell in cells(*entry))
-        if any(held.get(square) == 1 and value == 2 for square, value in now.items()):
-            return True
-        held |= now
-    return False
+        for square, value in (c for entry in change if entry[1] is not GONE for c in cells(*entry)):
+            if type(value) is int and value > 1 and held.get(square) == value - 1:
+                counts |= {value - 1, value}
+            held[square] = value
+    return counts
 
 
 def _is_whole(value: Any) -> bool:

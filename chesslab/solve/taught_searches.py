@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from chesslab.core.board import Board, Square
-from chesslab.core.errors import GaveUp, plural
+from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import Piece
 from chesslab.core.process import deep_recursion
 from chesslab.core.results import Placement
+from chesslab.core.words import plural
 from chesslab.solve.question import Question
 from chesslab.taught import counters, marks
 

@@ -10,7 +10,7 @@ from chesslab.core.lazy import lazy
 from chesslab.core.pieces import KNIGHT, Move, reaches
 
 
-class Course:
+class TourGrid:
     def __init__(self, board: Board, start: Square, moves: Sequence[Move], closed: bool) -> None:
         self.board, self.moves, self.closed = board, moves, closed
         self.width = board.cols + 2

@@ -1,0 +1,29 @@
+"""Values and numbers as a message puts them."""
+
+import reprlib
+from decimal import Decimal
+
+
+def brief(value: object) -> str:
+    """A value as a message can quote it, however large it is."""
+    shortener = reprlib.Repr()
+    shortener.maxlevel, shortener.maxlist, shortener.maxtuple, shortener.maxset = 3, 9, 9, 9
+    shortener.maxstring = shortener.maxother = 60
+    try:
+        return shortener.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
+        return "a huge number"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def roughly(count: int) -> str:
+    """A number to two digits: 46, 93,000 or 4.6 × 10^12."""
+    digits, _, power = f"{Decimal(count):.1e}".partition("e")
+    return (
+        f"{int(Decimal(f'{digits}e{power}')):,}"
+        if count < 10**12
+        else f"{digits} × 10^{int(power)}"
+    )
