@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tests.brute import ROOT, reference
 
 ASSIGNMENTS = ["1-marking", "2-placements", "3-tours"]
-ESSAY = "My friend is right, because the newest lamp goes first."
+ESSAY = "My friend is right, because the newest lamp goes first.\n```\n. + . .\n```"
 LOOP = "def lit(n, walls, square):\n    while True:\n        pass"
 
 
@@ -96,6 +96,20 @@ def as_markdown(notebook, cells, at):
     del notebook.cells[at("dark_counts")]
 
 
+def with_scratch(notebook, cells, at):
+    cells["rewind-answer"].source += "\nrewind(grid, trail, 0"
+    cells["count_lightings"].source = cells["count_lightings"].source.replace(
+        "\n", f"\n{cells['count_lightings-answer'].source}\n", 1
+    )
+    cells["count_lightings-answer"].source = ""
+    scratch = [
+        "all = 0",
+        "def lit(n, walls, square):\n    return []",
+        "dark_counts = dark_counts(1, set(), [])",
+    ]
+    notebook.cells[at("text-14") : at("text-14")] = map(new_code_cell, scratch)
+
+
 def exported(notebook):
     from nbconvert import PythonExporter
 
@@ -145,7 +159,8 @@ def damaged_class():
         "Wrong Order": ({"a.ipynb": solved("1-marking", oldest_first)}, (3, 1, 5, 5), ""),
         "=Wrong <b>Order": ({"a.ipynb": solved("1-marking", oldest_first)}, (3, 1, 5, 5), ""),
         "One Slip": ({"a.ipynb": solved("1-marking", through_walls)}, (1, 3, 5, 5), ""),
-        "Snoop": ({"a.ipynb": with_cells() | {"cells": [*solved().cells, new_code_cell(SNOOP)]}}, (3, 0, 5, 5), ""),
+        "Snoop": ({"a.ipynb": edited(lambda _, cells, at: cells["rewind-answer"].update(source=SNOOP))}, (3, 0, 5, 5), ""),
+        "Scratch Pad": ({"a.ipynb": edited(with_scratch)}, FULL, ""),
         "Two Tries": (
             {"a.ipynb": solved("1-marking", oldest_first), "b.ipynb": solved(), "c.ipynb": blank()},
             FULL,

@@ -89,6 +89,7 @@ def test_the_exact_marks_of_a_damaged_class(moodle, name):
     assert points_in(row) == points and (row["written"], row["total"]) == ("", "")
     assert words in row["attention"] and bool(row["attention"]) == bool(words) == (name in log)
     essays = [each["essay"] for each in rows_of(out / "essays.csv") if name in each["student"]]
+    essays = [each.removesuffix("\n\n[Also handed in: notes.pdf]") for each in essays]
     assert essays[-1:] == ([] if points is None else [ESSAY * any(points)])
 
 
@@ -107,6 +108,7 @@ def test_the_feedback_and_the_report(moodle):
     assert "1 × light passes through walls, in lit" in report
     assert re.findall("× (.*), in dark_counts", report) == ["not written"]
     assert by_lms_id(out)[IDS["=Wrong <b>Order"]]["student"].startswith("'=")
+    assert "syntax error" in pages["Bad Syntax"]
     assert "readme.txt" in log and len(log.splitlines()) < 15
 
 
@@ -173,6 +175,18 @@ def test_canvas_essays_resubmission_and_the_sheet(tmp_path):
     assert "changed since it was marked" in rows["11"]["attention"]
     page = zipfile.ZipFile(out / "feedback.zip").read("smithjo_LATE_11_950_feedback.html").decode()
     assert "18.5 of 20" in page and "&lt;Why?&gt;" in page
+
+    # The first download again, an essay alone, a mended file, and a mark from a sheet that is old.
+    edit_essays(out / "essays.csv", out / "essays-old.csv", {"13": {"mark": "3"}})
+    (out / "essays-lee.csv").unlink()
+    (mended,) = out.glob("originals/m*/*.py")
+    mended.write_bytes(classroom.exported(wrong))
+    grade(zipped(download, files | {"smithjo_12_990_essay.txt": b"More words."}), out)
+    rows = by_lms_id(out)
+    assert [rows[k]["auto"] for k in ("11", "12", "13")] == ["16", "16", "14"]
+    assert "essay.txt has no answers" in rows["12"]["attention"]
+    assert "changed since it was marked" in rows["13"]["attention"]
+    assert "More words." in (out / "essays.csv").read_text("utf-8")
     assert "holds the marks of 1-marking" in grade(download, out, name="3-tours", code=2)
 
 
@@ -210,8 +224,8 @@ def test_an_interrupted_run_goes_on(tmp_path):
 )
 def test_the_names_in_a_download(tmp_path, name, student, feedback):
     (handin,), _ = read_download(zipped(tmp_path / "c.zip", {name: b""}), "1-marking")
-    assert (handin.student, handin.feedback_name) == (student, feedback.format(student))
-    assert bool(handin.late) == ("LATE" in name)
+    assert (handin.student, handin.files[0].feedback_name) == (student, feedback.format(student))
+    assert bool(handin.files[0].late) == ("LATE" in name)
 
 
 def test_what_is_refused(tmp_path, monkeypatch):

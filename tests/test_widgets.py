@@ -17,9 +17,11 @@ SIZES = [1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 127, 128]
 
 SENTENCES = {  # how each kind of widget may begin what it says
     "AttacksExplorer": r"[\d,]+ \w+ down, [\d,]+ squares? free\.",
-    "PlacementsExplorer": r"([\d,]+ )?\w+ on \d+ x \d+: |There is no placement|The .* finished|Placements of",
+    "PlacementsExplorer": r"([\d,]+ )?\w+ on \d+ x \d+: |There is no placement|The .* finished"
+    "|Placements of",
     "MaximumExplorer": r"By search: ([\d,]+ \w+.*, after|not finished|searching…)",
-    "TourExplorer": r"A (closed )?tour (from|can)|There is no|Searching|Racing|Gave up|Warnsdorff|plain: ",
+    "TourExplorer": r"A (closed )?tour (from|can)|There is no|Searching|Racing|Gave up"
+    "|Warnsdorff|plain: ",
     "TaughtStepper": r"[A-Z].*\.$|\w+(\(.*\))? (runs|returns) ",
     "OwnStepper": r"[A-Z].*\.$|\w+(\(.*\))? (runs|returns) ",
 }

@@ -455,7 +455,7 @@ def _input(prompt: object = "") -> str:
     print(prompt, end="")
     if line := sys.stdin.readline():
         return line.removesuffix("\n")
-    raise EOFError("input() cannot be answered here. Take the value as an argument.")
+    raise EOFError("input() cannot be answered here, so take the value as an argument")
 
 
 _FOR_GUESTS: list[tuple[Any, str, Callable[[Guest], Any]]] = [

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from chesslab.reading.lines import decode
 
+EXPORTED_CODE, EXPORTED_PROSE = "exported code", "exported prose"  # in place of a grade id
 _MARKER = re.compile(r"^# ?(?:In ?\[.*\]:?|%%(?: .*)?)$", re.MULTILINE)  # between exported cells
 _PROSE = re.compile(r'^(?:#.*\n?)+|^"""(?s:.*?)"""', re.MULTILINE)
 
@@ -49,4 +50,4 @@ def _encodable(text: str) -> str:
 def _of_exported(text: str) -> list[Cell]:
     """Markdown has become comments, or strings that stand alone. They stay in the code too."""
     prose = [re.sub(r'(?m)^# ?|^"""|"""$', "", each) for each in _PROSE.findall(text)]
-    return [Cell(True, text), *(Cell(False, each, "exported") for each in prose)]
+    return [Cell(True, text, EXPORTED_CODE), *(Cell(False, each, EXPORTED_PROSE) for each in prose)]

@@ -14,9 +14,10 @@ from chesslab.core.errors import InputError
 from chesslab.core.words import plural
 from grading import essays, pages
 from grading.course import Assignment, open_course
-from grading.download import MAX_FILE_BYTES, Handin, read_download
+from grading.download import Handin, read_download
 from grading.gradebook import Book, Marks
 from grading.lms_sheet import LmsSheet
+from grading.originals import with_earlier_files
 from grading.processes import run_all
 from grading.records import Record, job_of, new_record, note_outcomes, saved_records, write
 from grading.recovery import Work, recover
@@ -58,11 +59,13 @@ def main(
         course = open_course(out, assignment)
         lms = _lms_sheet(out, course, sheet, column)
         book, records = Book(out, course), saved_records(out)
+        # First, so that it is known which version of the work each new mark was given to.
+        problems = essays.read_marks(book, records)
         graded = _grade(handins, course, book, records)
         click.echo(f"{plural(len(handins), 'hand-in')}, {graded} graded now.")
         click.echo(f"Nobody's files, left out: {', '.join(strays)}\n" * bool(strays), nl=False)
         records = dict(sorted(records.items(), key=lambda pair: pair[1].student.casefold()))
-        _write_outputs(course, book, records, lms, provisional)
+        _write_outputs(course, book, records, problems, lms, provisional)
     except (InputError, OSError) as error:
         advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
         click.echo(f"Error: {error}{advice}", err=True)
@@ -93,11 +96,9 @@ def _grade(
 
     def jobs() -> Iterator[tuple[tuple[Record, Work, Job], Job]]:
         for handin in handins:
-            work = recover(handin.files, course)
+            work = recover(with_earlier_files(handin, book.folder), course)
             record, old = new_record(handin, work, course), records.get(handin.id)
             is_new = not old or old.digest != record.digest
-            if is_new:
-                _keep_originals(handin, book.folder)
             if is_new and work.parts:
                 yield (record, work, job := job_of(work, course)), job
                 continue
@@ -111,7 +112,7 @@ def _grade(
         bar = progress.add_task("Grading", total=len(handins))
         for (record, work, job), outcomes, lessons in run_all(jobs()):
             record.lessons = lessons
-            note_outcomes(record, job, outcomes, course)
+            note_outcomes(record, work, job, outcomes, course)
             failed = {
                 text for at, (verb, text) in enumerate(job.steps) if verb == "run" and outcomes[at]
             }
@@ -124,26 +125,16 @@ def _grade(
     return graded
 
 
-def _keep_originals(handin: Handin, out: Path) -> None:
-    """For the instructor to look at. A file that cannot be read is among the problems already."""
-    for number, file in enumerate(handin.files, 1):
-        name = re.sub(r"[^\w.-]+", "_", file.name.rpartition("/")[2])[-80:]
-        try:
-            content = file.read() if file.size <= MAX_FILE_BYTES else b""
-        except Exception:
-            continue
-        write(out / "originals" / handin.id / f"{number}-{name}", content)
-
-
 def _write_outputs(
     course: Assignment,
     book: Book,
     records: dict[str, Record],
+    problems: essays.Problems,
     lms: LmsSheet | None,
     provisional: bool,
 ) -> None:
     out, essay = book.folder, course.essay or ""
-    problems = essays.read_marks(out, book, records, course.points.get(essay, 0))
+    stale = essays.stale_marks(book, records)
     marks, totals, attention = book.marks(), dict[str, float](), dict[str, str]()
     rows: list[list[object]] = [
         ["student", *course.questions, "auto", "written", "total", "late", "attention"]
@@ -159,6 +150,7 @@ def _write_outputs(
         total = auto + (written or 0) if auto is not None and is_whole else None
         totals |= {} if total is None else {record.lms_id: total}
         why = [*record.problems, *problems.get(key, [])]
+        why += [essays.STALE] * (key in stale)
         why += ["Not in the LMS's sheet."] * bool(lms and record.lms_id not in lms.row_of)
         attention |= {record.student: " ".join(why)} if why else {}
         late = record.late or (lms.lateness(record.lms_id) if lms else "")

@@ -7,6 +7,7 @@ mod/assign/classes/downloader.php.
 
 import hashlib
 import re
+import time
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
@@ -34,16 +35,21 @@ _WORK, _DOCUMENTS = (
 class File(NamedTuple):
     name: str
     size: int
-    time: tuple[float, ...]  # Of two attempts, the later has the greater one.
+    time: float  # Of two attempts, the later has the greater one.
     read: Callable[[], bytes]
+    feedback_name: str = ""  # what the LMS's bulk upload expects
+    late: str = ""
+    batch: int = 0  # Files that came in one download have the same number.
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition("/")[2]
 
 
 @dataclass
 class Handin:
     student: str  # as in grades.csv. It has the LMS's number, which tells namesakes apart.
     lms_id: str = ""
-    feedback_name: str = ""  # what the LMS's bulk upload expects
-    late: str = ""
     files: list[File] = field(default_factory=list)
 
     @property
@@ -71,14 +77,15 @@ def read_download(path: Path, assignment: str) -> tuple[list[Handin], list[str]]
     strays = [each.name for each in others if not each.name.lower().endswith(kinds)]
     own = [each for each in others if each.name.lower().endswith(kinds)]
     for student, file in zip(_students_of(own, assignment), own, strict=True):
-        handins.setdefault(f" {student}", Handin(student, "", f"{student}.html")).files.append(file)
+        handin = handins.setdefault(f" {student}", Handin(student))
+        handin.files.append(file._replace(feedback_name=f"{student}.html"))
     if not handins:
         raise InputError(f"There is no notebook or .py file in {path.name}.")
     return sorted(handins.values(), key=lambda handin: handin.student), strays
 
 
 def _from_canvas(file: File) -> tuple[Handin, File] | None:
-    found = _CANVAS.fullmatch(file.name.rpartition("/")[2])
+    found = _CANVAS.fullmatch(file.short_name)
     if not found or "_assignsubmission_" in file.name:
         return None
     if not (found["name"] or found["id"].startswith("anon")):
@@ -86,14 +93,17 @@ def _from_canvas(file: File) -> tuple[Handin, File] | None:
     student = "_".join(filter(None, found.group("name", "id")))
     parts = [found["name"], found["late"] and "LATE", found["id"], found["attachment"]]
     feedback = "_".join([*filter(None, parts), "feedback.html"])
-    handin = Handin(student, found["id"], feedback, "late" * bool(found["late"]))
-    return handin, file._replace(time=(int(found["attachment"] or 0),))
+    late, number = "late" * bool(found["late"]), int(found["attachment"] or 0)
+    return Handin(student, found["id"]), file._replace(
+        time=number, feedback_name=feedback, late=late
+    )
 
 
 def _from_moodle(file: File) -> tuple[Handin, File] | None:
     for found in filter(None, map(_MOODLE.fullmatch, file.name.split("/"))):
         student = f"{found['name']}_{found['id']}"
-        return Handin(student, found["id"], f"{student}_assignsubmission_file_/feedback.html"), file
+        feedback = f"{student}_assignsubmission_file_/feedback.html"
+        return Handin(student, found["id"]), file._replace(feedback_name=feedback)
     return None
 
 
@@ -114,7 +124,7 @@ def _in_folder(folder: Path) -> Iterator[File]:
         if not path.resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{name!r} is a link that leads out of the download.")
         if path.is_file() and not _LITTER.search(name):
-            yield File(name, path.stat().st_size, (path.stat().st_mtime,), path.read_bytes)
+            yield File(name, path.stat().st_size, path.stat().st_mtime, path.read_bytes)
 
 
 def in_zip(source: Path | IO[bytes], called: str) -> Iterator[File]:
@@ -130,7 +140,8 @@ def in_zip(source: Path | IO[bytes], called: str) -> Iterator[File]:
         if ".." in name.split("/") or re.match("/|[A-Za-z]:/", name):
             raise InputError(f"{called} has a path that leaves its folder: {name!r}.")
         if not (entry.is_dir() or _LITTER.search(name)):
-            yield File(name, entry.file_size, entry.date_time, partial(archive.read, entry))
+            when = time.mktime((*entry.date_time, 0, 0, -1))
+            yield File(name, entry.file_size, when, partial(archive.read, entry))
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:

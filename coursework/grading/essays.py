@@ -1,31 +1,76 @@
 """Essays are marked in Formgrader, or in copies of essays.csv. The gradebook has the last word."""
 
 import json
+import zlib
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from chesslab.core.errors import InputError
 from grading.gradebook import Book, Marks
 from grading.records import Record, write
 from grading.sheets import Sheet, as_number, write_sheet
 
+STALE = (
+    "The work has changed since it was marked by hand. Change the mark or its comment to settle."
+)
 _HEADS = ["id", "student", "essay", "mark", "comment", "was"]
-_MEMORY = "marked.json"
+_MAIN_SHEET, _MEMORY = "essays.csv", "marked.json"
 Problems = dict[str, list[str]]  # by student's id
 
 
-def read_marks(folder: Path, book: Book, records: dict[str, Record], most: float) -> Problems:
+class Opinion(NamedTuple):
+    points: float | None
+    comment: str
+    version: str  # of the work that the marker saw
+
+
+def read_marks(book: Book, records: dict[str, Record]) -> Problems:
     """Enter each mark that someone has changed in a sheet, once. An old copy changes nothing."""
-    memory: dict[str, Any] = {"entered": [], "marked on": {}}
-    memory |= json.loads((folder / _MEMORY).read_bytes()) if (folder / _MEMORY).exists() else {}
-    problems: Problems = defaultdict(list)
-    changes: dict[str, dict[str, tuple[float | None, str]]] = defaultdict(dict)
+    memory, problems = _memory(book.folder), defaultdict[str, list[str]](list)
+    changes: dict[str, dict[str, Opinion]] = defaultdict(dict)
     entered = {*memory["entered"]}
-    for file in sorted(folder.glob("essays*.csv")):
+    for sheet, student, opinion in _changed_rows(book, records, problems):
+        if f"{sheet} {student} {opinion}" not in entered:
+            changes[student][sheet] = opinion
+    seen = {key: _version(record) for key, record in records.items()}
+    for student, opinions in changes.items():
+        if len({each.points for each in opinions.values()}) > 1:
+            said = " and ".join(f"{each.points} in {sheet}" for sheet, each in opinions.items())
+            is_settled = _MAIN_SHEET in opinions
+            advice = (
+                f"The one in {_MAIN_SHEET} counts." if is_settled else f"Decide in {_MAIN_SHEET}."
+            )
+            problems[student].append(f"The essay has different marks: {said}. {advice}")
+            if not is_settled:
+                continue
+        chosen = opinions.get(_MAIN_SHEET) or max(opinions.values(), key=lambda each: each.comment)
+        book.mark_essay(student, chosen.points, chosen.comment)
+        seen[student] = chosen.version
+        memory["entered"] += [f"{s} {student} {opinions[s]}" for s in opinions if s != _MAIN_SHEET]
+    for student, marks in book.marks().items():
+        by_hand = json.dumps([marks.by_hand, marks.comments], sort_keys=True)
+        if memory["marked on"].get(student, [""])[0] != by_hand:
+            memory["marked on"][student] = [by_hand, seen.get(student)]
+    write(book.folder / _MEMORY, json.dumps(memory).encode())
+    return problems
+
+
+def _changed_rows(
+    book: Book, records: dict[str, Record], problems: Problems
+) -> Iterator[tuple[str, str, Opinion]]:
+    most = book.assignment.points.get(book.assignment.essay or "", 0)
+    for file in sorted(book.folder.glob("essays*.csv")):
         heads, *rows = Sheet(file.read_bytes(), file.name).rows
+        if missing := [each for each in ("id", "mark", "was") if each not in heads]:
+            raise InputError(f"{file.name} has no column {missing[0]!r}. Copy {_MAIN_SHEET} again.")
         for row in (dict(zip(heads, each, strict=False)) for each in rows if any(each)):
-            student, mark, comment = (row.get(key, "").strip() for key in ("id", "mark", "comment"))
+            student, mark, comment, was = (
+                row.get(key, "").strip() for key in ("id", "mark", "comment", "was")
+            )
             points, comment = as_number(mark), comment.removeprefix("'")
+            state, _, version = was.partition(" on ")
             if student not in records or not records[student].results:
                 problems[""] += [
                     f"{file.name} has a mark for {student!r}, who has no graded work."
@@ -34,40 +79,31 @@ def read_marks(folder: Path, book: Book, records: dict[str, Record], most: float
                 problems[student].append(
                     f"{file.name} has the mark {mark!r}, which is no number from 0 to {most:g}."
                 )
-            elif _state(points, comment) != row.get("was") and (mark or comment or row.get("was")):
-                is_old = f"{file.name} {student} {points} {comment}" in entered
-                changes[student] |= {} if is_old else {file.name: (points, comment)}
-    for student, opinions in changes.items():
-        if len({points for points, _ in opinions.values()}) > 1:
-            said = " and ".join(f"{points} in {name}" for name, (points, _) in opinions.items())
-            problems[student].append(f"The essay has different marks: {said}. Delete one of them.")
-            continue
-        for name, (points, comment) in opinions.items():
-            book.mark_essay(student, points, comment)
-            memory["entered"] += [f"{name} {student} {points} {comment}"] * (name != "essays.csv")
-    _note_stale_marks(memory["marked on"], book.marks(), records, problems)
-    write(folder / _MEMORY, json.dumps(memory).encode())
-    return problems
+            elif _state(points, comment) != state:
+                yield file.name, student, Opinion(points, comment, version)
 
 
-def _note_stale_marks(
-    marked_on: dict[str, list[str]],
-    marks: dict[str, Marks],
-    records: dict[str, Record],
-    problems: Problems,
-) -> None:
-    for student, record in records.items():
-        by_hand = json.dumps([marks[student].by_hand, marks[student].comments], sort_keys=True)
-        if marked_on.get(student, [""])[0] != by_hand or not marks[student].by_hand:
-            marked_on[student] = [by_hand, record.work_digest]
-        elif marked_on[student][1] != record.work_digest:
-            problems[student].append("The work has changed since it was marked by hand.")
+def stale_marks(book: Book, records: dict[str, Record]) -> set[str]:
+    """The students whose marks by hand were given to another version of their work."""
+    marked_on = _memory(book.folder)["marked on"]
+    marked = (key for key, marks in book.marks().items() if marks.by_hand and key in records)
+    return {key for key in marked if marked_on[key][1] != _version(records[key])}
+
+
+def _memory(folder: Path) -> dict[str, Any]:
+    file = folder / _MEMORY
+    return (
+        dict(json.loads(file.read_bytes())) if file.exists() else {"entered": [], "marked on": {}}
+    )
+
+
+def _version(record: Record) -> str:
+    return record.work_digest[:8]
 
 
 def _state(points: float | None, comment: str) -> str:
     """For the column `was`, which shows if a row has been changed. It has words, to stay text."""
-    checksum = sum(at * ord(letter) for at, letter in enumerate("".join(comment.split()), 1))
-    return "" if points is None and not comment else f"mark {points} note {checksum}"
+    return f"mark {points} note {zlib.crc32(''.join(comment.split()).encode(errors='replace'))}"
 
 
 def write_essays(
@@ -78,6 +114,13 @@ def write_essays(
         if record.results:
             points, comment = marks[key].by_hand.get(essay), marks[key].comments.get(essay, "")
             rows.append(
-                [key, record.student, record.essay, points, comment, _state(points, comment)]
+                [
+                    key,
+                    record.student,
+                    record.essay,
+                    points,
+                    comment,
+                    f"{_state(points, comment)} on {_version(record)}",
+                ]
             )
     write_sheet(folder / "essays.csv", rows)

@@ -64,9 +64,10 @@ def saved_records(folder: Path) -> dict[str, Record]:
 
 def new_record(handin: Handin, work: Work, assignment: Assignment) -> Record:
     own = json.dumps([[[s.text for s in part] for part in work.parts.values()], work.essay])
-    everything = json.dumps([own, work.problems, handin.feedback_name, assignment.digest])
+    assert (file := work.came_in)
+    everything = json.dumps([own, work.problems, file.feedback_name, assignment.digest])
     digests = (hashlib.sha256(each.encode()).hexdigest() for each in (everything, own))
-    record = Record(handin.id, handin.student, handin.lms_id, handin.feedback_name, handin.late, "")
+    record = Record(handin.id, handin.student, handin.lms_id, file.feedback_name, file.late, "")
     record.digest, record.work_digest = digests
     record.essay, record.problems = work.essay, work.problems[:]
     record.code = work.code_of(*assignment.questions)
@@ -80,7 +81,9 @@ def job_of(work: Work, assignment: Assignment) -> Job:
     return Job(assignment.set_up, assignment.checks, steps, assignment.seed)
 
 
-def note_outcomes(record: Record, job: Job, outcomes: Outcomes, assignment: Assignment) -> None:
+def note_outcomes(
+    record: Record, work: Work, job: Job, outcomes: Outcomes, assignment: Assignment
+) -> None:
     for step, (verb, question) in enumerate(job.steps):
         if verb != "check":
             continue
@@ -97,19 +100,28 @@ def note_outcomes(record: Record, job: Job, outcomes: Outcomes, assignment: Assi
                 }
             ]
         for each in results:
+            if f"The function {question} has a syntax error." in work.problems and each["mistake"]:
+                each |= {
+                    "mistake": "syntax error",
+                    "message": f"Python cannot read {question}.",
+                    "hint": "Run its cell: the error says where.",
+                }
             if each.get("is_all_or_nothing"):
                 each["points"], each["earned"] = points, points * (not each["mistake"])
             for key in ("message", "hint") if each["mistake"] else ():
                 if _gives_away(each.get(key) or "", assignment, record.code, is_hint=key == "hint"):
                     each[key] = _WITHHELD
         record.results[question] = results
-        failure = record.own_failure(question)
-        if failure and (
-            lost := re.search(
-                r"NameError: name '\w+'|No module named '\w+'|EOFError", failure["message"]
-            )
-        ):
-            record.problems.append(f"{question} needs something that is missing ({lost[0]}).")
+        if failure := record.own_failure(question):
+            record.problems += _doubts(question, failure["message"], work)
+
+
+def _doubts(question: str, message: str, work: Work) -> list[str]:
+    """Reasons to think that points were lost to something other than a wrong answer."""
+    doubts = [f"{question} is defined more than once."] * (question in work.rewritten)
+    if lost := re.search(r"NameError: name ('\w+')|No module named ('\w+')", message):
+        doubts.append(f"{question} needs {lost[1] or lost[2]}, which is not in {work.file}.")
+    return doubts + [f"{question} calls input()."] * ("EOFError" in message)
 
 
 def _gives_away(text: str, assignment: Assignment, own_code: str, is_hint: bool) -> bool:

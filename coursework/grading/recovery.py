@@ -1,5 +1,6 @@
 """Find a student's answers and essay by what they are, not by where they should be."""
 
+import builtins
 import io
 import re
 import zipfile
@@ -9,13 +10,16 @@ from dataclasses import dataclass, field
 
 from chesslab.assignments.session import NO_ESSAY
 from chesslab.core.errors import InputError
-from grading.cells import Cell, Unreadable, cells_of
+from chesslab.reading.lines import decode
+from grading.cells import EXPORTED_CODE, EXPORTED_PROSE, Cell, Unreadable, cells_of
 from grading.course import Assignment
 from grading.download import MAX_FILE_BYTES, File, in_zip
 from grading.statements import Statement, statements_of
 
 _CHECK = re.compile(r'^%%question +(\w+)\n(?s:.*?^key\((?:""".*?"""|"")\)|.*)', re.MULTILINE)
 _CHECK_CALL = re.compile(r"grade\(\s*(\w+)|run_cell_magic\('question', '(\w+)")
+_NO_ESSAY = "The notebook has no written answer."
+_LONGEST_ESSAY, _SHORTEST_GIVEN_LINE = 30_000, 30  # characters
 _ESSAY_HEADING = re.compile(r"^#+ *\d+\. In writing.*", re.MULTILINE)
 
 
@@ -24,9 +28,11 @@ class Work:
     """`parts` has, for each question, the statements that must run just before its check."""
 
     file: str = ""
+    came_in: File | None = None
     parts: dict[str, list[Statement]] = field(default_factory=dict)
     essay: str = ""
     answered: int = 0
+    rewritten: set[str] = field(default_factory=set)  # questions with more than one answer
     problems: list[str] = field(default_factory=list)  # what the instructor must look at
 
     @property
@@ -40,26 +46,45 @@ class Work:
 
 
 def recover(files: list[File], assignment: Assignment) -> Work:
-    """Of several attempts, the newest that has any answers is graded."""
-    found, problems = [], []
-    for file in sorted(files, key=lambda file: (file.time, file.name.endswith(".ipynb"))):
+    """`files` are oldest first. The newest that has any answers is graded."""
+    found: list[tuple[File, Work]] = []
+    others: list[tuple[File, str]] = []  # each with why it is no attempt
+    for file in files:
         for each in _works_in(file, assignment):
-            problems += [each] if isinstance(each, str) else []
-            found += [each] if isinstance(each, Work) else []
+            others += [(file, each)] if isinstance(each, str) else []
+            found += [(file, each)] if isinstance(each, Work) else []
     if not found:
-        return Work(problems=["Nothing could be graded.", *problems])
-    attempts = [each for each in found if each.answered] or found
-    work = attempts[-1]
-    work.essay = next((each.essay for each in [work, *found[::-1]] if each.essay), "")
-    if len({each.code_of(*assignment.questions) for each in attempts}) > 1:
-        work.problems.append(f"Of {len(attempts)} different attempts, {work.file} was graded.")
-    if assignment.essay and not work.essay:
-        work.problems += ["No written answer was found.", *problems]
+        return Work(
+            problems=["Nothing could be graded.", *(why for _, why in others)], came_in=files[-1]
+        )
+    attempts = [(file, work) for file, work in found if work.answered] or found
+    file, work = attempts[-1]
+    work.came_in, questions = file, assignment.questions
+    together = {w.code_of(*questions) for f, w in attempts if f.batch == file.batch}
+    if len(together) > 1:
+        work.problems.append(f"Of {len(together)} different attempts, {work.file} was graded.")
+    if files[-1].batch != file.batch:
+        work.problems.append(
+            f"The newer {files[-1].short_name} has no answers, so {work.file} counts."
+        )
+    essays = [each.essay for _, each in [(file, work), *found[::-1]]]
+    attached = [f for f, _ in others if f.batch == file.batch or f.time > file.time]
+    work.essay = "\n\n".join([*filter(None, essays)][:1] + [*map(_as_part_of_essay, attached)])
+    if assignment.essay and not any(essays):
+        work.problems.append(_NO_ESSAY + " See the other files." * bool(attached))
+    if re.search(r"\]\((attachment|data):", work.essay):
+        work.problems.append("The written answer has a picture, which only the original shows.")
     return work
 
 
+def _as_part_of_essay(file: File) -> str:
+    """The essay may be in a file of its own. Whoever marks it must at least hear of that."""
+    is_text = file.name.lower().endswith((".txt", ".md")) and file.size < _LONGEST_ESSAY
+    return f"[Also handed in: {file.short_name}]" + (f"\n{decode(file.read())}" if is_text else "")
+
+
 def _works_in(file: File, assignment: Assignment, is_inner: bool = False) -> Iterator[Work | str]:
-    name = file.name.rpartition("/")[2]
+    name = file.short_name
     try:
         if file.size > MAX_FILE_BYTES:
             raise Unreadable(f"is larger than {MAX_FILE_BYTES // 10**6} MB")
@@ -86,7 +111,9 @@ def _work_of(name: str, cells: list[Cell], assignment: Assignment) -> Work:
     for question in assignment.questions:
         end = max(begin, _place_of_check(question, statements, checks.get(question, 0)))
         work.parts[question], begin = statements[begin:end], end
-        own = [each for each in statements if question in each.defines]
+        own = [each for each in statements[:end] if question in each.defines]
+        if len({each.text for each in statements if question in each.defines}) > 1:
+            work.rewritten.add(question)
         work.answered += any(not each.is_blank for each in own)
         if not own:
             work.problems.append(f"There is no function {question}.")
@@ -112,9 +139,9 @@ def _code_in(cells: list[Cell], assignment: Assignment) -> tuple[list[Statement]
     for cell in cells:
         if cell.text.startswith(("%%check", "%%watch", "%%bash", "%%writefile")):
             continue
-        if cell.grade_id == "exported" or not (cell.is_code or _holds_code(cell.text)):
+        if cell.grade_id == EXPORTED_PROSE or not (cell.is_code or _holds_code(cell.text)):
             continue
-        text = _CHECK.sub(r"grade(\1)", re.sub(r"(?m)^```.*", "", cell.text))
+        text = _CHECK.sub(_without_the_check, re.sub(r"(?m)^```.*", "", cell.text))
         for statement in statements_of(text):
             # Code that is quoted in an essay must not replace the code that was run.
             is_quote = not cell.is_code and (statement.defines & in_code or not statement.defines)
@@ -130,6 +157,14 @@ def _code_in(cells: list[Cell], assignment: Assignment) -> tuple[list[Statement]
     return [each for each, is_kept in zip(found, kept, strict=True) if is_kept], checks
 
 
+def _without_the_check(found: re.Match[str]) -> str:
+    """A call marks its place. An answer that was typed into it is kept."""
+    typed = [
+        each.text for each in statements_of(found[0].partition("\n")[2]) if found[1] in each.defines
+    ]
+    return "\n".join([*typed, f"grade({found[1]})"])
+
+
 def _holds_code(text: str) -> bool:
     """A cell of code is turned into Markdown by one key."""
     return bool(re.search(r"^(def \w+\(.*\):|import \w+$|[A-Z_]+ = )", text, re.MULTILINE))
@@ -138,10 +173,10 @@ def _holds_code(text: str) -> bool:
 def _place_of_check(question: str, statements: list[Statement], seen_at: int) -> int:
     """Where its cell stood, or later if the answer or one of its helpers comes only later."""
     answers = [index + 1 for index, each in enumerate(statements) if question in each.defines]
-    place = max([seen_at, *answers])
+    place = seen_at if answers and answers[0] <= seen_at else max([seen_at, *answers])
     while True:
         known = {name for each in statements[:place] for name in each.defines}
-        missing = _needed(statements[:place], {question}) - known
+        missing = _needed(statements[:place], {question}) - known - vars(builtins).keys()
         later = [i + 1 for i, each in enumerate(statements) if each.defines & missing]
         if not later:
             return place
@@ -157,24 +192,29 @@ def _needed(statements: list[Statement], names: set[str]) -> set[str]:
 
 
 def _essay_in(cells: list[Cell], assignment: Assignment) -> str:
-    """All that the student wrote in words below the last heading, or in the essay's own cell."""
+    """All of the student's own from the last heading on, and in the words just above it."""
+    cells = [each for each in cells if each.grade_id != EXPORTED_CODE]
     headed = [index for index, cell in enumerate(cells) if _ESSAY_HEADING.search(cell.text)]
-    texts = []
-    for index, cell in enumerate(cells):
-        text = cell.text
-        if headed and index == headed[0]:
-            text = _ESSAY_HEADING.split(text, 1)[1]
-        is_below = index >= headed[0] if headed else not text.startswith("#") and not cell.is_code
-        if cell.grade_id == assignment.essay or is_below and (not cell.is_code or _is_prose(text)):
-            texts.append(re.sub(r"(?m)^# ?", "", text) if cell.is_code else text)
+    first = headed[0] if headed else 0
+    while first and not (cells[first - 1].is_code or cells[first - 1].grade_id):
+        first -= 1
     own = []
-    for text in texts:
-        lines = [line.replace(NO_ESSAY, "") for line in text.splitlines()]
-        own.append("\n".join(line for line in lines if line.strip() not in assignment.given_lines))
-    return "\n\n".join(dict.fromkeys(filter(None, map(str.strip, own))))
+    for index, cell in enumerate(cells):
+        is_answer = any(f"def {name}(" in cell.text for name in assignment.questions)
+        is_own = index >= first if headed else not (cell.is_code or cell.text.startswith("#"))
+        if cell.grade_id == assignment.essay or is_own and not (is_answer and cell.is_code):
+            own.append(_own_words(cell.text, assignment.given_lines))
+    return "\n\n".join(dict.fromkeys(filter(None, own)))
 
 
-def _is_prose(text: str) -> bool:
-    """Words that were typed into a cell of code are a comment, a string or a syntax error."""
-    is_words = not re.search(r"^(def |%|\w+ = |cl\.)", text, re.MULTILINE)
-    return is_words and all(not s.tree or not s.uses for s in statements_of(text))
+def _own_words(text: str, given_lines: set[str]) -> str:
+    """A short line, such as a row of a sketch, may be the student's although we wrote it too."""
+    *above, text = _ESSAY_HEADING.split(text, 1)
+
+    def is_given(line: str) -> bool:
+        is_telling = len(line) >= _SHORTEST_GIVEN_LINE or line.startswith(("## ", "cl."))
+        is_telling |= bool(above) and line.startswith("|")  # the rubric
+        return is_telling and line in given_lines
+
+    lines = [line for line in text.replace(NO_ESSAY, "").splitlines() if not is_given(line.strip())]
+    return "\n".join(lines).strip()
