@@ -1,6 +1,10 @@
 """What `python3 start.py grade` runs."""
 
 if __name__ == "__main__":  # Each submission's process imports this file too, and needs none of it.
+    import sys
+
+    # nbformat would load this to check web addresses, which takes seconds and is never needed.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from grading.command import main
 
     main(prog_name="start.py grade")

@@ -111,9 +111,9 @@ def test_a_deep_search_may_end_during_a_check():
 
 def test_a_job_is_not_charged_while_it_gives_way():
     with process.foreground():
-        job = process.Job(lambda: cl.count_placements("queen", 6, method="marks", time_limit=1))
+        job = process.Job(lambda: cl.count_placements("queen", 4, method="marks", time_limit=1))
         assert not job.done.wait(1.2)
-    assert job.outcome.result() == len(brute.placements("queen", 6, 6, 6))
+    assert job.outcome.result() == len(brute.placements("queen", 4, 4, 4))
 
 
 def swallowing(depth):

@@ -1,8 +1,6 @@
 """One guarded call of the learner's function."""
 
-import dis
 import random
-import traceback
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
@@ -10,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
+from chesslab.checking.endings import is_raised_on_purpose, judge_ending
 from chesslab.core import process
 from chesslab.core.lazy import lazy
 from chesslab.core.words import brief
@@ -18,16 +17,12 @@ from chesslab.judging.forms import plain
 from chesslab.judging.printed import judge_printed, quoted
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
-from chesslab.recording.functions import TOP_LEVEL, is_learners, namespace_of
+from chesslab.recording.functions import is_learners, namespace_of
 from chesslab.recording.guard import (
     MAX_READ,
-    TOO_DEEP,
-    Outcome,
-    describe_error,
     is_inert,
     run_guarded,
 )
-from chesslab.scripts.keyboard import Unanswered
 from chesslab.scripts.script import Script
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
@@ -123,7 +118,7 @@ class Attempt:
             return self._quoting_the_result(judge(self.answer))
         # An object of the learner's own class runs the learner's code when it is compared.
         judged = run_guarded(lambda: judge(self._as_given), self.seconds, self.namespace)
-        if trouble := judged.limit or judged.error and describe_error(judged.error):
+        if trouble := judged.trouble:
             sentence = f"It gives {brief(self.answer)}, which cannot be compared. {trouble}"
             return Diagnosis("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
         return judged.result  # type: ignore[no-any-return]
@@ -145,7 +140,7 @@ class Attempt:
         if not self.task._may_refuse(self.case) or self._has_doubtful_start:
             return False
         if self.outcome.error:
-            return _is_raised_on_purpose(self.outcome.error, self.namespace)
+            return is_raised_on_purpose(self.outcome.error, self.namespace)
         printout, ending = self.printout, self.outcome.exit
         is_silent = self.answer is None and not (printout.boards or printout.says_none)
         return is_silent and (printout.refuses or bool(ending and ending.code))
@@ -183,43 +178,6 @@ class Attempt:
         said = quoted(self.outcome.console.output)
         hint = "A check gives it just the size, and for a tour the start. What else does it need?"
         return Diagnosis("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
-
-
-def judge_ending(outcome: Outcome, namespace: dict[str, Any]) -> Diagnosis | None:
-    """For a call that did not come to its end. A crash names the learner's line, not ours."""
-    error, limit = outcome.error, outcome.limit
-    if limit == TOO_DEEP:
-        hint = "Is there a base case, and does each call come closer to it?"
-        return Diagnosis("endless", limit, hint=hint)
-    if limit:
-        return Diagnosis("endless", f"{limit} It may never end, or it may be right but too slow.")
-    if isinstance(error, Unanswered):
-        return Diagnosis("signature", f"{error}.")
-    if error is None:
-        return None
-    if not (own := _own_frames(error, namespace)):
-        return Diagnosis("crash", f"The call fails with {describe_error(error)}.")
-    place = traceback.StackSummary.extract(iter(own[-1:]))[0]
-    where = "" if place.name == TOP_LEVEL else f"in {place.name} "
-    text = f": {place.line}" if place.line else ""
-    sentence = f"It crashes with {describe_error(error)}, {where}on line {place.lineno}{text}"
-    return Diagnosis("crash", sentence)
-
-
-def _own_frames(error: BaseException, namespace: dict[str, Any]) -> list[tuple[FrameType, int]]:
-    frames = traceback.walk_tb(error.__traceback__)
-    return [(f, line) for f, line in frames if is_learners(f.f_code, f.f_globals, namespace)]
-
-
-def _is_raised_on_purpose(error: BaseException | None, namespace: dict[str, Any]) -> bool:
-    last = error and error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    if not last or isinstance(error, NotImplementedError):
-        return False
-    frame = last.tb_frame
-    is_raise = dis.opname[frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
-    return is_raise and is_learners(frame.f_code, frame.f_globals, namespace)
 
 
 class _Foreign(str):

@@ -51,7 +51,7 @@ def explain(attempt: Attempt) -> Diagnosis:
         if search.solutions:
             hint = "The search does reach an answer. Is a call's result dropped on the way back?"
             return replace(diagnosis, hint=hint)
-        if has_answered and run.variable:  # None is its way to say that there is none.
+        if has_answered and run.variable:  # So by None it means that there is no answer.
             diagnosis = replace(diagnosis, mistake="missing")
     if undo:
         return replace(diagnosis, hint=undo.sentence)

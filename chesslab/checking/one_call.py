@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from chesslab.checking.attempt import judge_ending
+from chesslab.checking.endings import judge_ending
 from chesslab.core.errors import InputError, is_integer
 from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
@@ -70,10 +70,8 @@ def judge_call(run: Run, task: Task, case: Case) -> tuple[Diagnosis | None, str]
 
     def guarded(value: Any) -> Diagnosis | None:
         judged = run_guarded(lambda: judge(plain(value)), 10, {})
-        has_failed = judged.error or judged.limit
-        return (
-            Diagnosis("unreadable", "Its answer cannot be read.") if has_failed else judged.result
-        )
+        unreadable = Diagnosis("unreadable", "Its answer cannot be read.")
+        return unreadable if judged.trouble else judged.result
 
     result, verdicts = outcome.result, []
     if not (result is None or isinstance(result, bool)):

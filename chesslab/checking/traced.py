@@ -68,9 +68,8 @@ def plan_call(function: Any, args: Case, kwargs: dict[str, Any]) -> Plan:
 
 def plan_case(function: Any, task: Task, case: Case, seconds: float) -> Plan:
     args = deepcopy(case)
-    as_it_is = (
-        function if isinstance(function, Script) else partial(function)
-    )  # not the taught search
+    # If it is one of the kit's own, the wrapper keeps the taught search from taking its place.
+    as_it_is = function if isinstance(function, Script) else partial(function)
     # A recording also counts the beginning and the end of each call, so it needs more room.
     lines = min(MAX_LINES, 3 * (task.max_lines or MAX_LINES))
     told = _told_by(task, function, args, {}, case)

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 
 class Showable:
-    _pictures: ClassVar["staticmethod[[str], Any]"]  # Gives a module of chesslab.drawing.
+    _pictures: ClassVar["staticmethod[[str], Any]"]  # It imports a module of chesslab.drawing.
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
         return self._pictures("draw").mimebundle(self)

@@ -47,7 +47,7 @@ class Memo:
                 with deep_recursion(free.bit_count()):
                     ways(free)
             except GaveUp:
-                if not self.is_shared:  # Kept, it would fail the next question too.
+                if not self.is_shared:  # A full memo would make the next question give up too.
                     known.clear()
                     known[0], self.held = 1, 0
                 raise

@@ -60,9 +60,9 @@ class Task:
     time_limit: float = 3.0  # seconds for each case
     max_lines: int | None = None  # lines of the learner's code that one case may run
     puzzle: Callable[..., Puzzle] | None = None
-    _also_forbidden: ClassVar[tuple[str, ...]] = ()  # modules that would do the work for one
-    _wants_all: ClassVar[bool] = True  # Or is one solution enough?
-    _takes_start: ClassVar[bool] = False  # Is a case a size and a start, which one may do without?
+    _also_forbidden: ClassVar[tuple[str, ...]] = ()  # modules that own work may not call
+    _wants_all: ClassVar[bool] = True  # False if one solution is enough
+    _takes_start: ClassVar[bool] = False  # True if a case is a size and a starting square
 
     def __post_init__(self) -> None:
         if not isinstance(self.cases, Iterable):

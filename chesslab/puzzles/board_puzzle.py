@@ -9,7 +9,7 @@ from chesslab.core.pieces import Piece
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief
 from chesslab.puzzles.decoders import Choice, Reading, square_readings
-from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
+from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, nowhere_to_stand, places
 from chesslab.recording.variable import Variable
 
 
@@ -51,9 +51,7 @@ class BoardPuzzle(Puzzle):
         square = choice[0]
         if square not in self.board:
             where = "blocked" if square in self.board.blocked else "off the board"
-            return Conflict(
-                "incomplete", f"The square {square} is {where}.", (square,), f"it is {where}"
-            )
+            return nowhere_to_stand("incomplete", square, where)
         for other in places(path):
             if other == square:
                 return Conflict(

@@ -8,15 +8,15 @@ from chesslab.core.board import Board, Square
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief
 from chesslab.puzzles.decoders import Choice, Reading, row_readings
-from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle
-from chesslab.puzzles.sequences import cell_text
+from chesslab.puzzles.puzzle import Conflict, Look, Path
+from chesslab.puzzles.sequences import Slots, cell_text
 from chesslab.recording.variable import Variable
 
 
-class Colouring(Puzzle):
+class Colouring(Slots):
     """The nodes are 0, 1, 2 and so on. A choice is a node and its colour, one of k."""
 
-    has_squares, shows_case, may_be_greedy = False, True, True
+    shows_case = may_be_greedy = True
 
     def __init__(self, neighbours: Sequence[Sequence[int]], k: int) -> None:
         self.neighbours, self.k = [list(each) for each in neighbours], k
@@ -63,15 +63,6 @@ class Colouring(Puzzle):
             values={self.spot(node): cell_text(colour) for node, colour in colours.items()},
             words={"clashes": "neighbours alike", "values": "colour"},
         )
-
-    def parts(self, choice: Choice) -> tuple[Any, ...]:
-        return choice
-
-    def from_parts(self, parts: tuple[Any, ...]) -> Choice:
-        return parts[0], parts[1]
-
-    def label(self, choice: Choice) -> str:
-        return cell_text(choice[1])
 
     def name(self, choice: Choice) -> str:
         return f"colour {brief(choice[1])} for node {choice[0]}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from chesslab.core.board import Board
 from chesslab.core.scene import Scene
 from chesslab.puzzles.decoders import Choice, Reading, square_readings
-from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
+from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, nowhere_to_stand, places
 from chesslab.recording.variable import Variable
 
 
@@ -29,9 +29,7 @@ class Maze(Puzzle):
         square = choice[0]
         if square not in self.board:
             where = "a wall" if square in self.board.blocked else "outside the maze"
-            return Conflict(
-                "illegal-move", f"The square {square} is {where}.", (square,), f"it is {where}"
-            )
+            return nowhere_to_stand("illegal-move", square, where)
         if square in places(path):
             return Conflict(
                 "incomplete",

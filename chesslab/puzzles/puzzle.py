@@ -21,6 +21,11 @@ class Conflict(NamedTuple):
     why_not: str  # for a choice that was refused: it follows "Not (0, 1):"
 
 
+def nowhere_to_stand(kind: str, square: Square, where: str) -> Conflict:
+    """`where` is such as "blocked" or "off the board"."""
+    return Conflict(kind, f"The square {square} is {where}.", (square,), f"it is {where}")
+
+
 class Puzzle:
     """A search makes choices, each a place and what goes there. This base has no rules at all."""
 

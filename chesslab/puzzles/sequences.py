@@ -13,10 +13,23 @@ from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle
 from chesslab.recording.variable import Variable
 
 
-class Row(Puzzle):
-    """A choice is a position and its value. The picture has room for `length` of them."""
+class Slots(Puzzle):
+    """A choice is a numbered place, such as a position or a node, and the value that goes there."""
 
     has_squares = False
+
+    def parts(self, choice: Choice) -> tuple[Any, ...]:
+        return choice
+
+    def from_parts(self, parts: tuple[Any, ...]) -> Choice:
+        return parts[0], parts[1]
+
+    def label(self, choice: Choice) -> str:
+        return cell_text(choice[1])
+
+
+class Row(Slots):
+    """The picture has room for `length` values."""
 
     def __init__(self, length: int) -> None:
         self.length = length
@@ -37,15 +50,6 @@ class Row(Puzzle):
 
     def scene(self, path: Path, look: Look) -> Scene:
         return self.drawn(dict(path), range(max(self.length, len(path))))
-
-    def parts(self, choice: Choice) -> tuple[Any, ...]:
-        return choice
-
-    def from_parts(self, parts: tuple[Any, ...]) -> Choice:
-        return parts[0], parts[1]
-
-    def label(self, choice: Choice) -> str:
-        return cell_text(choice[1])
 
     def name(self, choice: Choice) -> str:
         return brief(choice[1])

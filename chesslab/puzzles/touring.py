@@ -7,7 +7,7 @@ from chesslab.core.faults import describe_jump
 from chesslab.core.pieces import KNIGHT, reaches
 from chesslab.core.scene import Scene
 from chesslab.puzzles.decoders import Choice, Reading, square_readings
-from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, places
+from chesslab.puzzles.puzzle import Conflict, Look, Path, Puzzle, nowhere_to_stand, places
 from chesslab.recording.variable import Variable
 
 _REMEMBERED = 400  # squares. Looking further back at each of a million visits would take minutes.
@@ -29,9 +29,7 @@ class Touring(Puzzle):
         square, number = choice
         if square not in self.board:
             where = "blocked" if square in self.board.blocked else "off the board"
-            return Conflict(
-                "illegal-move", f"The square {square} is {where}.", (square,), f"it is {where}"
-            )
+            return nowhere_to_stand("illegal-move", square, where)
         for other, _ in path[-_REMEMBERED:]:
             if other == square:
                 return Conflict(

@@ -60,7 +60,7 @@ Getter = Callable[[Any], tuple[Any, ...]]  # It picks some values out of a call'
 
 
 def _getter(names: tuple[str, ...]) -> Getter:
-    # Of a single name, itemgetter would make no tuple.
+    # For a single name, itemgetter would give the bare value. Asked for it twice, it gives a tuple.
     return itemgetter(*names * (2 if len(names) == 1 else 1)) if names else lambda _: ()
 
 

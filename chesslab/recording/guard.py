@@ -82,6 +82,13 @@ class Outcome:
     exit: SystemExit | None = None  # A call of exit() is an ordinary ending.
 
     @property
+    def trouble(self) -> str | None:
+        """Why the call gave no result, if it gave none."""
+        if self.error:
+            return describe_error(self.error)
+        return self.limit or ("It calls exit()." if self.exit else None)
+
+    @property
     def printed(self) -> list[tuple[int, str]]:
         return self.console.printed
 

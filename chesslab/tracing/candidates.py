@@ -69,7 +69,7 @@ class Candidate:
         fit, tidy = obedience(tree, self.puzzle), tidiness(tree, self.reading, self.puzzle)
         is_search = self.descent.is_recursive and not self.puzzle.collects
         extends = self._grows_downwards(growth, fit) if is_search else self._grows_in_a_loop(growth)
-        # Columns that are merely taken say less than a board does. They are a last resort.
+        # A set of used columns shows less than a board does, so we take it only as a last resort.
         is_weak = self.reading.form == TAKEN_COLUMNS
         if len(tree) == 1 or not (extends and tidy) or self._begins_with_junk(since):
             return 0
@@ -95,9 +95,10 @@ class Candidate:
         """A list of answers grows too. But it never shrinks, and no call follows a new answer."""
         puzzle = self.puzzle
         if len(self.sample) == 2 and self._at_the_start and puzzle.may_be_greedy:
-            return True  # The start of a tour that gets no further.
+            return True  # This is a tour on which the knight cannot make its first move.
         if puzzle.needs_undo:
-            may_stay = puzzle.has_rules or self.reading.shape is not None  # The undo is forgotten.
+            # A board that never shrinks can still be the board, if the undo has been forgotten.
+            may_stay = puzzle.has_rules or self.reading.shape is not None
         else:
             may_stay = fit == 1
         is_extended = growth.shrinks or may_stay and growth.leads_down > 0.3
@@ -108,12 +109,12 @@ class Candidate:
 
     def _grows_in_a_loop(self, growth: Growth) -> bool:
         puzzle, is_replaced = self.puzzle, self.variable.is_copied
-        if puzzle.collects:  # A table of moves is full from the start.
+        if puzzle.collects:  # A list of answers begins empty, and a table of moves does not.
             return not self.variable.changes[0]
         is_stepwise = (
             growth.by_ones > 0.5 or self.variable.shares_rows or self.is_told and is_replaced
         )
-        # Counters go up and down too, once. A search goes back again and again.
+        # Any list may grow and then shrink once. Only that of a search does so again and again.
         retreats = len({*self.sample.died} - {NEVER})
         is_extended = puzzle.may_be_greedy or growth.shrinks and (self.is_told or retreats > 3)
         return is_extended and is_stepwise and (self._at_the_start <= 1 or is_replaced)

@@ -69,7 +69,7 @@ def board_of(variable: Variable, reading: Reading, clues: Clues) -> tuple[Board,
         return clues.size or Board([min(side, MAX_SIDE) or 1 for side in reading.shape or ()]), True
     squares = {s for entry in entries_of(variable) for s, _ in reading.choices(*entry)} or {(0, 0)}
     rows, cols = (max(0, *(square[axis] for square in squares)) + 1 for axis in (0, 1))
-    reach = cols if reading.is_by_rows else max(rows, cols)  # With no undo, a list outgrows n.
+    reach = cols if reading.is_by_rows else max(rows, cols)  # A list may outgrow the board.
     if (rows, cols) == clues.numbers[:2] and max(rows, cols) <= MAX_SIDE:
         return Board(rows, cols), True
     side = next((n for n in clues.numbers if reach - 1 <= n <= MAX_SIDE and n > 0), None)
@@ -94,7 +94,7 @@ def evident(
         return placing(clues.piece)
     kept = list(_steps(tree, kept_only=True))
     if tree.height > 2 and reading.is_by_rows and not _zigzags(steps):
-        return None  # Numbers that only rise are a subset.
+        return None  # Numbers that only rise are more likely a subset than columns.
     # A few numbers that lie far apart keep off each other's diagonals by chance.
     is_crowded = len(kept) >= _ENOUGH_STEPS and 2 * tree.height > board.cols
     for piece in (QUEEN, ROOK) if reading.is_by_rows else (QUEEN, *STANDARD.values()):
@@ -102,7 +102,8 @@ def evident(
         if (is_plain or clues.mention(piece.name)) and obedience(tree, placing(piece)) == 1:
             return placing(piece)
     if clues.mention("queen") and obedience(tree, placing(ROOK)) == 1 and is_crowded:
-        # It keeps rows and columns, and some diagonal too: queens with a fault, and no mere orders.
+        # If it also avoids one of the two diagonals, these are queens with a faulty test.
+        # If it avoids neither, it may be a right program for permutations.
         slants = {(b[0] - a[0]) * (b[1] - a[1]) for a, b in kept}
         return None if slants >= {1, -1} else placing(QUEEN)
     return None
@@ -140,7 +141,7 @@ def tidiness(tree: Tree, reading: Reading, puzzle: Puzzle) -> float:
     levels = [(tree.depth[node], *tree.choice[node][0]) for node in range(1, len(tree))]
     levels = [level for level in levels if level[0] <= board.rows]
     if board.cols > 2 and len(levels) > 3 and all(col < 2 for _, _, col in levels):
-        return 0  # These are flags, not columns.
+        return 0  # A list of nothing but 0 and 1 holds flags, not columns.
     rows = [(depth, row) for depth, row, col in levels if 0 <= col < board.cols]
     downwards = sum(row == depth - 1 for depth, row in rows)
     upwards = sum(row == board.rows - depth for depth, row in rows)

@@ -54,7 +54,8 @@ class Run(Sequence[Step], Showable):
         if chosen:
             self.search = Search(recording, chosen.puzzle, tree := chosen.tree())
             if chosen.undoes_by_itself and self.search.solutions == [len(tree) - 1]:
-                tree.end_at_last_node()  # Handing the one answer back up is no retreat.
+                # While the one answer is handed back up, the picture should go on showing it.
+                tree.end_at_last_node()
         else:
             self.search = Search(recording, told, None, setting.arguments, _overlay(setting))
         self.result: Any = recording.outcome.result
@@ -91,7 +92,8 @@ class Run(Sequence[Step], Showable):
         conflict = first_conflict(self.search, is_right is False)
         undo = None if chosen.undoes_by_itself else forgotten_undo(self.search)
         if undo and conflict and chosen.puzzle.is_ordered and conflict.time >= undo.time:
-            conflict = None  # With a square left over, the steps are not those that it made.
+            # A square that was not undone makes the next move look illegal, although it is not.
+            conflict = None
         return sorted(filter(None, [undo, conflict]), key=lambda trouble: trouble.time)
 
     @property

@@ -48,7 +48,7 @@ class Search:
         self.rules = puzzle if puzzle and puzzle.has_rules and self.has_choices else None
         self.stops_short = False
         self.conflicts: dict[int, Conflict] = {}  # by node; just the first of each branch
-        self.solutions = self._judge(self.rules) if self.rules else None  # nodes, or not known
+        self.solutions = self._judge(self.rules) if self.rules else None  # None if not known
 
     def _judge(self, rules: Puzzle) -> list[int] | None:
         tree = self.tree
@@ -67,7 +67,8 @@ class Search:
             elif not (solutions or nearly) and tree.is_leaf(node):
                 nearly = rules.lacks_only_last(above)
             above.pop()
-        # If it always stops one short, its solutions may well be made outside this variable.
+        # Some programs add the last choice only to the answer that they keep. This variable is
+        # then always one short, and we cannot count the solutions from it.
         self.stops_short = nearly and not solutions and not self.stopped
         return solutions if rules.counts_solutions and not self.stops_short else None
 

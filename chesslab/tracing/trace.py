@@ -75,7 +75,7 @@ def plan(
         run = next(runs(anywhere=False))
         if not run.search.stops_short or board:
             return run
-        # The whole boards may be made in a variable of each call's own, or in none at all.
+        # This variable never holds a whole board. One that each call makes for itself might.
         fallback = run if told or descent.is_recursive else Run(run.setting, None)
         return next((each for each in islice(runs(anywhere=True), 3) if each.solutions), fallback)
 

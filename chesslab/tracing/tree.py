@@ -20,10 +20,10 @@ class Tree:
     def __init__(self, moves: Iterable[Move]) -> None:
         self.choice: list[Choice] = [((-1, -1), None)]
         self.parent, self.depth = array("I", [0]), array("I", [0])
-        self.born, self.died = array("I", [0]), array("I", [NEVER])  # moves
+        self.born, self.died = array("I", [0]), array("I", [NEVER])  # at which move
         self.times, self.nodes = array("I", [0]), array("I", [0])
-        self.moved_up: set[int] = set()  # choices that outlasted an older one, and got a new node
-        # Those and the nodes below them. Their order means nothing.
+        self.moved_up: set[int] = set()  # choices that stayed when an older one was taken back
+        # On the path to one of these nodes, the choices are not in the order in which they came.
         self.jumbled: set[int] = set()
         for time, went, came in moves:
             self._move(time, went, came)

@@ -139,7 +139,9 @@ class Panel(widgets.VBox):
         def report(text: str, best: Any) -> None:
             with process.drawing, self._answering():
                 if self._job is job:
-                    if job.is_holding_a_cell:  # Then the kernel may not hear our own button.
+                    if (
+                        job.is_holding_a_cell
+                    ):  # The kernel is busy, so it may not get a click on Stop.
                         set_visible(self.stop, False)
                         text += " The toolbar's stop button ends it."
                     self.progress.value = as_text(text)

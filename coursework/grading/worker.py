@@ -5,6 +5,7 @@ import linecache
 import os
 import signal
 import sys
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from chesslab.assignments import session
 from chesslab.assignments.marking import Result
 from chesslab.checking.report import Report
 from chesslab.drawing.draw import report_picture
-from chesslab.recording.guard import describe_error, run_guarded
+from chesslab.recording.guard import run_guarded
 
 STATEMENT_SECONDS = 5
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LANG", "MPLBACKEND")
@@ -32,7 +33,7 @@ def work(job: Job, folder: str, parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _move_to(folder)
     names: dict[str, Any] = {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit}
-    exec(_compiled(job.set_up, "set-up"), names)
+    _run(job.set_up, "set-up", names)
     questions = {
         name: session.current.read(name, cell.partition("\n")[2], job.seed)
         for name, cell in job.checks.items()
@@ -45,7 +46,9 @@ def work(job: Job, folder: str, parent: Connection) -> None:
             continue
         parent.send_bytes(json.dumps([index]).encode())
         if verb == "run":
-            outcome = _run(text, index, names, STATEMENT_SECONDS)
+            outcome = run_guarded(
+                partial(_run, text, index, names), STATEMENT_SECONDS, names
+            ).trouble
         elif text in questions:
             outcome = [*map(_as_json, session.current.mark(questions[text], names))]
         else:
@@ -68,25 +71,17 @@ def _move_to(folder: str) -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
 
 
-def _compiled(text: str, name: object) -> Any:
+def _run(text: str, name: object, names: dict[str, Any]) -> None:
     file = f"<cell {name}>"
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-    return compile(text, file, "exec", dont_inherit=True)
-
-
-def _run(text: str, index: int, names: dict[str, Any], seconds: float) -> str | None:
-    """Why it did not come to its end, if it did not."""
-    outcome = run_guarded(lambda: exec(_compiled(text, index), names), seconds, names)
-    if outcome.error:
-        return describe_error(outcome.error)
-    return outcome.limit or (outcome.exit and "It calls exit().") or None
+    exec(compile(text, file, "exec", dont_inherit=True), names)
 
 
 def _plain_test(job: Job, question: str, index: int, names: dict[str, Any]) -> list[Any]:
     """A test cell of any other kind earns all its points unless it raises, as in nbgrader."""
     os.environ["COURSE_SEED"] = job.seed
     try:
-        exec(_compiled(job.checks[question], index), names)
+        _run(job.checks[question], index, names)
         report = Report("It passes its tests.")
     except Exception as error:
         report = Report(str(error).partition("\nWatch it")[0][:1_000], "wrong-answer")
