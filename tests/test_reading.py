@@ -152,16 +152,25 @@ def test_invalid_boards(text, fault):
         ("Q.\n..\n\n..\n.Q", "more than one"),
         ("Qw . . .\n. . . .", "has 5 squares|has 4 squares"),
         ("Q . . . <- first\n. Q . .\n. . . Q", "but row 1 has 4"),
+        ("about 1,0,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0", "row 0 has|row 1 has"),
         ("Nothing to see", "no diagram"),
         ("0 " * 20_000_000, "at most 128"),
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):
         cl.read(text)
+
+
+@pytest.mark.parametrize("layout", ["Title,,,\n,,,\n{}", "{}\n,,,\n,,,", "{}"])
+@pytest.mark.parametrize("number", ["{}", "{:.1E}"])
+def test_blank_rows_around_a_full_spreadsheet_are_no_squares(layout, number):
+    rows = "\n".join(",".join(map(number.format, row)) for row in TOUR)
+    tour = cl.read(layout.format(rows))
+    assert tour.board == cl.Board(3, 4) and cl.fault(tour) is None
 
 
 @pytest.mark.parametrize("options", ["--limit 2", "--style binary", "--limit 3 --style letters"])

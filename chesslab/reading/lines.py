@@ -57,14 +57,21 @@ def scan(text: str) -> Iterator[Row | Break]:
     """The rows of a tidy text, in order. Each innermost pair of brackets is a row of its own."""
     # NumPy wraps a long row over several lines.
     text = _WRAPPED_ROW.sub(lambda row: _unwrapped(row[0]), text) if "[" in text else text
-    depth = 0
+    depth, is_sheet = 0, _is_spreadsheet(text)
     for number, found in enumerate(re.finditer(r"(.*)\n?", text)):
         line = found[1]
         if len(line) > (_LONGEST_LIST if line.count("[") + line.count("(") > 1 else _LONGEST_ROW):
             raise InputError(TOO_LARGE)
         depth = max(0, depth + line.count("[") - line.count("]"))
-        for part in _lists(line, depth) or _plain_line(line):
+        for part in _lists(line, depth) or _plain_line(line, is_sheet):
             yield part._replace(line=number) if isinstance(part, Row) else part
+
+
+def _is_spreadsheet(text: str) -> bool:
+    """It has several lines, and each has as many fields as the first."""
+    lines = text[:_LONGEST_LIST].strip("\n").split("\n")[:MAX_SIDE]
+    counts = [{line.count(separator) for line in lines} for separator in ",;\t"]
+    return len(lines) > 1 and any(len(each) == 1 and each != {0} for each in counts)
 
 
 def _unwrapped(text: str) -> str:
@@ -100,7 +107,7 @@ def _is_whole_row(text: str) -> bool:
     return len(text.strip()) > 1 and not re.fullmatch(r" *([a-z]?-?\d{1,2}|-+\d) *", text)
 
 
-def _plain_line(line: str) -> list[Row | Break]:
+def _plain_line(line: str, is_sheet: bool) -> list[Row | Break]:
     if not line.strip() and "\t" not in line:
         return [Break.GAP]
     if _BORDER.fullmatch(line) and re.search(rf"[+=~:\u2500-\u257f](?<![{_BARS}])|--\s*\|", line):
@@ -111,7 +118,8 @@ def _plain_line(line: str) -> list[Row | Break]:
     words = _words(after := re.sub(r"->|→", " ", after))
     cells = [*filter(_is_cell, words)]
     # A row with a slip or a remark is still a row. If it were taken for a title, it would be lost.
-    has_slip = len(cells) > max(2, len(words) * 0.6) and not re.search(r"[^\W\d_]{4}", after)
+    may_be_prose = not is_sheet and re.search(r"[^\W\d_]{4}", after)
+    has_slip = len(cells) > max(2, len(words) * 0.6) and not may_be_prose
     has_remark = bool(re.match(r"\s*((?:[.0-9qkrbn*♕♛] +){3})", after)) and len({*words[:3]}) < 3
     is_row = len(cells) == len(words) or has_slip or has_remark
     if not is_row or before and len("".join(words)) < 2 or re.fullmatch(rf"\W*{SIZE}\W*", line):

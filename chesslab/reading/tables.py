@@ -111,9 +111,12 @@ def _table(rows: list[Row]) -> Iterator[Table]:
 
 
 def _whole_numbers(cells: Cells) -> Cells:
-    """NumPy writes 1 as "1." or as "1.0e+00"."""
-    if all(re.fullmatch(r"-?\d{1,9}\.\d*(e[-+]0\d)?", cell) for row in cells for cell in row):
-        return [[f"{float(cell):g}" for cell in row] for row in cells]
+    """NumPy writes 1 as "1." or as "1.0e+00", and a spreadsheet may write it as "1e+00"."""
+    words = {cell for row in cells for cell in row if cell}
+    has_exponent = any("e" in word for word in words)
+    number = r"-?\d{1,9}(\.\d*)?(e[-+]0\d)?" if has_exponent else r"-?\d{1,9}\.\d*"
+    if all(re.fullmatch(number, word) for word in words):
+        return [[cell and f"{float(cell):g}" for cell in row] for row in cells]
     return cells
 
 
@@ -126,11 +129,13 @@ def _borders(cells: Cells) -> set[int]:
         return set() if is_board else {i for i in lines if len(cells[i]) < 2}
     shapes = {(len(row), len("".join(row))) for row in others}
     marks = {mark for row in others for mark in "".join(row)}
+    words = {cell for row in others for cell in row}
+    blank_is_layout = "" not in words and _marks_its_empty_squares(words)
 
     def is_row(row: list[str]) -> bool:
         text = "".join(row)
         if not text:  # a spreadsheet's empty row
-            return any(len(row) == length for length, _ in shapes)
+            return not blank_is_layout and any(len(row) == length for length, _ in shapes)
         is_other_empty = text[0] in EMPTY and text[0] not in marks and bool(marks & EMPTY)
         return (len(row), len(text)) in shapes and not is_other_empty
 
@@ -190,11 +195,14 @@ def _is_board(rest: Cells, labels: list[str]) -> bool:
 def _without_padding(cells: Cells) -> Cells:
     """Where empty squares have a mark of their own, a column of blanks is only layout."""
     words = {cell for row in cells for cell in row}
-    has_mark = any(word[:1] in EMPTY or is_number(word) and word != "1" for word in words - {""})
-    if "" not in words or not has_mark:
+    if "" not in words or not _marks_its_empty_squares(words):
         return cells
     used = Counter(col for row in cells for col, cell in enumerate(row) if cell)
     return [[cell for col, cell in enumerate(row) if used[col]] for row in cells]
+
+
+def _marks_its_empty_squares(words: set[str]) -> bool:
+    return any(word[:1] in EMPTY or is_number(word) and word != "1" for word in words - {""})
 
 
 def _one_mark_each(cells: Cells) -> Cells:
