@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from chesslab.core import process
 from chesslab.core.errors import InputError
+from chesslab.core.process.progress import ipython
 
 
 def register() -> None:
-    if shell := process.ipython():
+    if shell := ipython():
         shell.register_magic_function(watch, "cell")
         shell.register_magic_function(check, "cell")
         shell.register_magic_function(question, "cell")
@@ -31,7 +31,7 @@ def check(line: str, cell: str) -> Any:
     from chesslab.judging.task import Task
 
     name, rest = re.findall(r"\s*['\"]?([\w-]*)['\"]?[\s,]*(.*)", line)[0]
-    own = process.ipython().user_ns.get(name)
+    own = ipython().user_ns.get(name)
     with _plain_errors():
         if not name:
             raise InputError("Name the task, as in %%check n-queens.")
@@ -43,7 +43,7 @@ def question(line: str, cell: str) -> float | None:
     from chesslab.assignments.session import show_question
 
     with _plain_errors():
-        return show_question(line.strip(), cell, process.ipython().user_ns)
+        return show_question(line.strip(), cell, ipython().user_ns)
 
 
 def _program(cell: str) -> Any:
@@ -56,7 +56,7 @@ def _arguments(line: str) -> tuple[tuple[Any, ...], dict[str, Any]]:
     code = re.sub(r"(?<=\d) +(?=\d|\w+=)", ", ", line)  # Numbers need no commas between them.
     collect = {"_": lambda *args, **options: (args, options)}
     try:
-        return eval(f"_({code}\n)", process.ipython().user_ns, collect)  # type: ignore[no-any-return]
+        return eval(f"_({code}\n)", ipython().user_ns, collect)  # type: ignore[no-any-return]
     except (SyntaxError, NameError):
         raise InputError(
             f'Write the values as in %%watch 4, task="n-queens", not {line!r}.'

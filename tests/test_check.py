@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 
 import chesslab as cl
+from chesslab.course.catalogue import TASKS
 from chesslab.course.chess_tasks import STANDARD_TASKS
 from tests import brute
 from tests.programs import oracle, other_puzzles, right, wrong
@@ -40,7 +41,7 @@ def test_a_wrong_program_gets_the_name_and_the_smallest_case(fault):
     task = right.PROGRAMS[name]
     report = cl.check(wrong.faulty(fault), task)
     assert (report.ok, report.mistake) == (False, mistake), report
-    cases = STANDARD_TASKS[task].cases
+    cases = TASKS[task].cases
     before = cases[: cases.index(report.case)]
     if fault == "returns one board":  # On 1 x 1 the one board is the whole answer.
         before.remove((1,))
@@ -51,7 +52,7 @@ def test_a_wrong_program_gets_the_name_and_the_smallest_case(fault):
 
 @pytest.mark.parametrize("name", right.PROGRAMS)
 def test_no_mutant_with_other_answers_passes(name):
-    task = STANDARD_TASKS[right.PROGRAMS[name]]
+    task = TASKS[right.PROGRAMS[name]]
     task = replace(task, cases=[case for case in task.cases if not task._is_optional(case)])
     sources = list(mutants(source_of(name)))
     random.Random(name).shuffle(sources)
@@ -190,7 +191,7 @@ INDEPENDENT = {
 }
 
 
-@pytest.mark.parametrize("task", STANDARD_TASKS.values(), ids=STANDARD_TASKS)
+@pytest.mark.parametrize("task", STANDARD_TASKS, ids=lambda task: task.name)
 def test_a_brute_force_passes_the_random_cases_and_the_kit_is_not_own_work(task):
     kinds = [each for each in task.vary if each != "sizes"]
     only_random = replace(task, cases=task.cases[:3])

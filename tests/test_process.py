@@ -12,7 +12,8 @@ import time
 import pytest
 
 import chesslab as cl
-from chesslab.core import process
+from chesslab.core.process.jobs import Job, foreground
+from chesslab.core.process.recursion import deep_recursion
 from tests import brute
 from tests.programs import right
 
@@ -94,11 +95,11 @@ def test_a_deep_search_may_end_during_a_check():
     is_deep, may_end = threading.Event(), threading.Event()
 
     def deep_search():
-        with process.deep_recursion(128 * 128):
+        with deep_recursion(128 * 128):
             is_deep.set()
             may_end.wait()
 
-    job = process.Job(deep_search)
+    job = Job(deep_search)
     is_deep.wait()
 
     def solve(n):
@@ -110,8 +111,8 @@ def test_a_deep_search_may_end_during_a_check():
 
 
 def test_a_job_is_not_charged_while_it_gives_way():
-    with process.foreground():
-        job = process.Job(lambda: cl.count_placements("queen", 4, method="marks", time_limit=1))
+    with foreground():
+        job = Job(lambda: cl.count_placements("queen", 4, method="marks", time_limit=1))
         assert not job.done.wait(1.2)
     assert job.outcome.result() == len(brute.placements("queen", 4, 4, 4))
 

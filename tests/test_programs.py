@@ -77,6 +77,35 @@ def test_a_mutant_that_passes_prints_the_right_solutions(program, tmp_path):
         assert found == sorted(brute.placements("queen", 5, 5, 5)), source
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    place([])\n", "    place([])\n    found.clear()\n    n > 1 and place([])\n"),
+        ("def place(cols):\n", "def place(cols):\n    print((cols + [0] * 20)[:20])\n"),
+        ("    place([])\n", "    own, show = show, len\n    place([])\n    print(len(found))\n"
+         "    [*map(own, found)]\n"),
+    ],
+    ids=["a second method", "a scratch array", "the total first"],
+)  # fmt: skip
+def test_what_else_is_printed_neither_fails_a_program_nor_hides_a_fault(program, old, new):
+    source = whole.queens("argv, from 4", "no gaps", "pass").replace(old, new)
+    assert (report := cl.check(program(source), "n-queens")), report
+    assert cl.check(program(source.replace("abs(c", "(c")), "n-queens").mistake == "attacking"
+
+
+def test_a_bare_yes_counts_only_if_the_search_bears_it_out(program):
+    source = whole.tour("none").partition("if ride(row")[0]
+    source += "print('It has a tour.' if ride(row, col, 1) else 'It has no tour.')"
+    assert "only says whether" in (report := cl.check(program(source), "tour")).message and report
+    assert not cl.check(program(source.replace("step == n * n", "step == min(n * n, 17)")), "tour")
+
+
+def test_a_table_that_fits_its_own_size_only(program):
+    source = whole.queens("constant").replace("found = []", "found, table = [], [0] * n; table[5]")
+    report = cl.check(program(source), "n-queens")
+    assert report.ok and "Sizes tried: 6." in report.message and "own size only" in report.message
+
+
 def test_a_size_that_is_written_in_is_the_only_one_judged(program):
     fixed = whole.queens("constant").replace("col in range(n)", "col in range(6)")
     report = cl.check(program(fixed), "n-queens")

@@ -153,12 +153,15 @@ def test_invalid_boards(text, fault):
         ("Qw . . .\n. . . .", "has 5 squares|has 4 squares"),
         ("Q . . . <- first\n. Q . .\n. . . Q", "but row 1 has 4"),
         ("about 1,0,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0", "row 0 has|row 1 has"),
+        ("Q,,\nnote,,\n,,Q", "Line 2 is no row"),
+        ("Q,,\n\n,,Q", "Line 2 is no row"),
+        ("Q . . .\n. . Q .\nhalf way\nQ . . .\n. . . Q", "Line 3 is no row"),
         ("Nothing to see", "no diagram"),
         ("0 " * 20_000_000, "at most 128"),
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):

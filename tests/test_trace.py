@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 import chesslab as cl
-from chesslab.course.puzzle_tasks import OTHER_TASKS
+from chesslab.course.catalogue import TASKS
 from chesslab.puzzles.touring import Touring
 from chesslab.taught import counters
 from chesslab.tracing.step import Step
@@ -208,7 +208,7 @@ def test_a_grid_of_digits_is_neither_chess_nor_counted():
 
 
 def test_a_large_sudoku_is_evident():
-    grid = copy.deepcopy(OTHER_TASKS["sudoku"].cases[-1][0])
+    grid = copy.deepcopy(TASKS["sudoku"].cases[-1][0])
     run = cl.trace(other_puzzles.sudoku_in_place, grid)
     assert run.solutions == [len(run) - 1] and run[-1].scene.boxes == 3
     assert all(sorted(line) == [*range(1, 10)] for line in [*grid, *zip(*grid, strict=True)])

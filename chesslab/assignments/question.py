@@ -79,10 +79,8 @@ class Question:
             (s.name, s.hint, [self._answer_of(s.function, c) for c in self.cases])
             for s in self.slips
         ]
-        text = repr((answers, slips)) if answers or slips else ""
-        return textwrap.fill(base64.b64encode(zlib.compress(text.encode(), 9)).decode(), 96) * bool(
-            text
-        )
+        packed = base64.b64encode(zlib.compress(repr((answers, slips)).encode(), 9))
+        return textwrap.fill(packed.decode(), 96) if answers or slips else ""
 
     @property
     def is_key_fresh(self) -> bool:

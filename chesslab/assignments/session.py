@@ -13,8 +13,8 @@ from typing import Any
 from chesslab.assignments.marking import Names, Result, hidden_results, visible_result
 from chesslab.assignments.question import Question
 from chesslab.checking.report import Report
-from chesslab.core import process
 from chesslab.core.errors import InputError
+from chesslab.core.process.progress import ipython
 
 _METHODS = ("visible", "key", "reference", "slip", "hidden")
 NO_ESSAY = "YOUR ANSWER HERE"
@@ -86,22 +86,20 @@ def show_question(name: str, cell: str, names: Names) -> float | None:
 def headline(result: Result) -> str:
     helped = f", with a right {' and '.join(result.helped_by)} in place of yours"
     points = f"{result.earned:g} of {result.points:g}"
-    return f"Hidden cases, {result.title}: {points}{helped * bool(result.helped_by)}."
+    return f"Hidden cases, {result.title}: {points}{helped if result.helped_by else ''}."
 
 
 def ready_to_hand_in() -> Report | None:
     """Run every visible check again, and say what is still missing."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return None
-    if not (current.lessons and process.ipython()):
+    if not (current.lessons and ipython()):
         raise InputError("Run the cells above first: Kernel > Restart Kernel and Run All Cells.")
     missing = []
     for number, name in enumerate(current.lessons, 1):
         if name not in current.questions:
             missing.append(f"The check of question {number} ({name}) has not been run.")
-        elif not (
-            report := current.mark(current.questions[name], process.ipython().user_ns)[0].report
-        ):
+        elif not (report := current.mark(current.questions[name], ipython().user_ns)[0].report):
             why = f"It fails its check. {report.hint}" if report.started else report.message
             missing.append(f"Question {number} ({name}): {why}")
     has_essay = _has_essay()

@@ -9,8 +9,8 @@ from types import FrameType
 from typing import Any
 
 from chesslab.checking.endings import is_raised_on_purpose, judge_ending
-from chesslab.core import process
 from chesslab.core.lazy import lazy
+from chesslab.core.process.guests import set_trace, stop_guest
 from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
@@ -18,11 +18,7 @@ from chesslab.judging.printed import judge_printed, quoted
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import is_learners, namespace_of
-from chesslab.recording.guard import (
-    MAX_READ,
-    is_inert,
-    run_guarded,
-)
+from chesslab.recording.guard import MAX_READ, is_inert, run_guarded
 from chesslab.scripts.script import Script
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
@@ -71,10 +67,10 @@ class Attempt:
     def _call(self) -> Any:
         arguments = deepcopy(self.case)
         if self.entry.own_work or self.task.max_lines:
-            process.set_trace(self._tracer())
+            set_trace(self._tracer())
         self.result = self.task._answer(self.function(*arguments), arguments)
         answer = plain(self.result)
-        process.set_trace(None)
+        set_trace(None)
         return answer, answer if is_inert(answer) else _defused(answer)
 
     def _tracer(self) -> Callable[[FrameType, str, Any], Any]:
@@ -88,14 +84,14 @@ class Attempt:
             nonlocal left
             left -= event == "line"
             if left < 0:
-                process.stop_guest(f"It ran more than the {limit:,} lines that this task allows.")
+                stop_guest(f"It ran more than the {limit:,} lines that this task allows.")
             return on_line
 
         def on_call(frame: FrameType, _event: str, _value: Any) -> Any:
             module, code = str(frame.f_globals.get("__name__")), frame.f_code
             if self.entry.own_work and module.startswith(forbidden) and code.co_name[0] != "_":
                 self.borrowed = True
-                process.stop_guest("It calls the kit's own solver.")
+                stop_guest("It calls the kit's own solver.")
             return on_line if limit and is_learners(code, frame.f_globals, self.namespace) else None
 
         return on_call
@@ -103,10 +99,13 @@ class Attempt:
     def _judge(self) -> Diagnosis | None:
         if self.borrowed:
             return Diagnosis("borrowed", "It calls the kit's own solver.")
-        if ending := judge_ending(self.outcome, self.namespace):
+        ending = judge_ending(self.outcome, self.namespace)
+        if ending and not self._raises_that_there_is_none:
             return ending
         habits = Counter() if self.entry.reads_print else self.entry.habits
         judge, text = self.task._judge_of(self.case, habits), self.outcome.console.output
+        if ending:
+            return judge([]) and ending
         # A function that was picked out of a program may give its answer in either way.
         is_bare = self.result is None or isinstance(self.result, bool)
         has_printed = self.entry.is_fresh_each_time and is_bare and self.printout.tables
@@ -114,6 +113,13 @@ class Attempt:
             if len(text) >= MAX_READ:
                 return Diagnosis("unreadable", f"It prints more than {MAX_READ:,} characters.")
             return judge_printed(self.outcome.console, self.task, self.case, judge)
+        if (
+            self.entry.is_fresh_each_time
+            and self.answer is True
+            and (diagnosis := judge(True))
+            and judge([])
+        ):
+            return replace(diagnosis, is_bare_yes=True)
         if self.answer is self._as_given:
             return self._quoting_the_result(judge(self.answer))
         # An object of the learner's own class runs the learner's code when it is compared.
@@ -122,6 +128,13 @@ class Attempt:
             sentence = f"It gives {brief(self.answer)}, which cannot be compared. {trouble}"
             return Diagnosis("unreadable", sentence, hint="Return plain lists, tuples and numbers.")
         return judged.result  # type: ignore[no-any-return]
+
+    @property
+    def _raises_that_there_is_none(self) -> bool:
+        """As in `raise ValueError("No solution")`, which is a program's way to give that answer."""
+        if not (self.entry.is_fresh_each_time and is_raised_on_purpose(self.outcome.error, {})):
+            return False
+        return Printout(self.outcome.trouble or "").says_none
 
     def _quoting_the_result(self, diagnosis: Diagnosis | None) -> Diagnosis | None:
         """A judge sees every tuple and set as a list. The learner should read what really came."""
@@ -155,11 +168,12 @@ class Attempt:
         """It fails on a small board, in a way that says nothing against its author."""
         if not (self.diagnosis and self.task._is_small(self.case)):
             return False
-        if self.task._is_written_for_larger(self.outcome.error):
+        program, mistake = self.function, self.diagnosis.mistake
+        text = program.outline.text if isinstance(program, Script) else ""
+        if self.task._is_written_for_larger(self.outcome.error, text):
             return True
         if not self.entry.reads_print:
             return False
-        program, mistake = self.function, self.diagnosis.mistake
         # On one square, a board looks like a count.
         is_doubtful = self.case[0] == 1 and mistake == "unreadable" or self._has_doubtful_start
         is_resized = isinstance(program, Script) and not program.outline.asks

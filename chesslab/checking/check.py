@@ -16,7 +16,13 @@ from chesslab.checking.evidence import explain
 from chesslab.checking.one_call import case_of, judge_call
 from chesslab.checking.programs import try_program
 from chesslab.checking.report import Report, not_started
-from chesslab.checking.shapes import line_that_fits, parameters, way_through_class
+from chesslab.checking.shapes import (
+    fits,
+    in_its_dialect,
+    line_that_fits,
+    parameters,
+    way_through_class,
+)
 from chesslab.checking.traced import plan_case, watch_option
 from chesslab.checking.trial import Trial
 from chesslab.core.board import Board
@@ -65,6 +71,7 @@ def check(
     if isinstance(function, str) and function.endswith(".py"):
         raise InputError(f"To check a file, give cl.script({json.dumps(function)}).")
     require_function(function)
+    task = in_its_dialect(function, task)
     cases = [*task.cases, *_random_cases(function, task, vary, seed)]
     if not cases:
         raise InputError(f"The task {task.name!r} has only random cases: choose some with vary=.")
@@ -97,9 +104,9 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
     function, task = entry.function, entry.task
     name, count = _name_of(function, names), len(cases[0])
     watch_option(function, task)  # A "Watch it" line must still run once the fault is mended.
-    if task._takes_start and not _fits(function, count) and _fits(function, 1):
+    if task._takes_start and not fits(function, count) and fits(function, 1):
         cases, count = [*dict.fromkeys(case[:1] for case in cases)], 1  # It chooses its own start.
-    if not _fits(function, count):
+    if not fits(function, count):
         return _misfit(function, name, task, names)
     if way := way_through_class(function, count):
         entry.function, given = way.call, ", ".join(task._parameters[:count])
@@ -112,11 +119,6 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
         failure.diagnosis = _with_word_on_its_print(entry, cases, limit)
         return _report(failure.diagnosis, entry, name, failure.case)
     return _verdict(trial, name)
-
-
-def _fits(function: Any, count: int) -> bool:
-    is_direct = takes(function, count) and parameters(function)[:1] != ["self"]
-    return is_direct or bool(way_through_class(function, count))
 
 
 def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None) -> Diagnosis:
@@ -150,6 +152,8 @@ def _misfit(function: Any, name: str, task: Task, names: Names) -> Report:
 
 
 def _verdict(trial: Trial, name: str, remark: str = "") -> Report:
+    if not (trial.failure or trial.passed or trial.refused):
+        raise InputError(f"{name} could not be judged on any case.{trial.sizes}")
     if not trial.failure and (trial.has_passed_a_real_case or not trial.refused):
         return Report(trial.summary + remark)
     if failure := trial.failure:
@@ -221,7 +225,7 @@ def _report(diagnosis: Diagnosis, entry: Entry, name: str, case: Case, remark: s
     if not scene and puzzle and puzzle.shows_case:
         scene = puzzle.scene([], case.__getitem__)
     plan = partial(plan_case, function, task, case, TIME_LIMIT)
-    message = f"{call}: {sentence}" + f" ({remark.strip()})" * bool(remark)
+    message = f"{call}: {sentence} ({remark.strip()})" if remark else f"{call}: {sentence}"
     return Report(message, mistake, case, hint, watch, _scene=scene, _plan=plan)
 
 

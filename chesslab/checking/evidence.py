@@ -76,7 +76,7 @@ def _what_it_reaches(run: Run) -> str:
     if run.solutions is None or run.stopped and not run.solutions:
         return "Its search cannot be followed either."
     count = plural(len(run.solutions), "solution") if run.solutions else "no solution"
-    return f"Its search itself reaches {'at least ' * bool(run.stopped)}{count}."
+    return f"Its search itself reaches {'at least ' if run.stopped else ''}{count}."
 
 
 def _always_finds_one(attempt: Attempt) -> bool:

@@ -76,9 +76,8 @@ def judge_call(run: Run, task: Task, case: Case) -> tuple[Diagnosis | None, str]
     result, verdicts = outcome.result, []
     if not (result is None or isinstance(result, bool)):
         verdicts.append((guarded(result), "what it returns"))
-    if text := outcome.console.output:
-        diagnosis = judge_printed(outcome.console, task, case, judge)
-        verdicts += [(diagnosis, "what it prints")] * bool(Printout(text).tables or not verdicts)
+    if (text := outcome.console.output) and (Printout(text).tables or not verdicts):
+        verdicts.append((judge_printed(outcome.console, task, case, judge), "what it prints"))
     says_none = result is False or is_none(result) and result is not None
     changed = [
         (guarded(value), f"what it leaves in {name}")

@@ -37,7 +37,9 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
     entry.reads_print = True
     if not (first and is_integer(first[0])):
         program.require_fit(first)
-        return trial.run([each for each in cases if not task._is_small(each)], time_limit), ""
+        own = program.own_case(first)
+        trial.run(task._cases_like(own) if own else cases, time_limit)
+        return trial, " Each case took the place of the puzzle that is typed into it."
     if not outline.has_driver:
         program.require_fit(first)
     if not outline.is_resizable:
@@ -52,7 +54,8 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
 def _try_its_print(trial: Trial, program: Script, remark: str) -> tuple[Trial, str]:
     """Its function is right. The rest may count on the size of the data, so that stays as it is."""
     whole = Entry(program.as_a_whole(), trial.entry.task, trial.entry.own_work, reads_print=True)
-    if case := next(filter(program.has_data_like, trial.passed), None):
+    own = program.own_case(trial.passed[-1])
+    if case := next((each for each in trial.passed if own and len(each[0]) == len(own[0])), None):
         attempt = Attempt(whole, case, trial.entry.task.time_limit)
         if not attempt.diagnosis:
             return trial, f"{remark}, and what the program prints."
@@ -95,6 +98,14 @@ def _as_written(trial: Trial, program: Script) -> str:
     if is_at_fault or is_tried and not trial.failure or not trial.entry.task._can_judge(case):
         return ""
     attempt = Attempt(trial.entry, case, _LAST_LOOK_SECONDS)
+    if (
+        trial.failure
+        and isinstance(trial.failure.outcome.error, IndexError)
+        and not attempt.diagnosis
+    ):
+        # Some table in it has been worked out for its own size.
+        other, trial.failure, trial.passed = trial.failure.case[0], None, [case]
+        return f" With size {other} it runs off a list, so it is judged on its own size only."
     if trial.failure:
         return "" if attempt.diagnosis else f" With its own size, {case[0]}, its answer is right."
     if attempt.outcome.limit and attempt.outcome.seconds >= _LAST_LOOK_SECONDS:
@@ -119,9 +130,7 @@ def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -
     if not sizes or not trial.entry.task._can_judge((sizes[0],)):
         raise InputError(_no_size(program, trial.entry.task, bool(sizes)))
     attempt = Attempt(trial.entry, _own_case(trial, program, sizes[0]), seconds)
-    if attempt.diagnosis and isinstance(
-        sizes[0], tuple
-    ):  # Which side comes first is its own affair.
+    if attempt.diagnosis and isinstance(sizes[0], tuple):  # Either side may come first.
         turned = Attempt(trial.entry, (sizes[0][::-1],), seconds)
         attempt = attempt if turned.diagnosis else turned
     trial.add(attempt)

@@ -32,5 +32,6 @@ def lines_run(
         if attempt.diagnosis and what_is_left(function, attempt.outcome.error):
             ending = "not written yet"
         name = getattr(function, "__name__", "function")
-        results[name + f" {len(results) + 1}" * (name in results)] = attempt.lines_run(), ending
+        name = f"{name} {len(results) + 1}" if name in results else name
+        results[name] = attempt.lines_run(), ending
     return results

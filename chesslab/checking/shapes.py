@@ -5,17 +5,61 @@ import inspect
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import takewhile
+from operator import not_
 from typing import Any
 
+from chesslab.checking.attempt import Attempt, Entry
 from chesslab.judging.task import Task
 from chesslab.recording.functions import Function, namespace_of
 from chesslab.scripts.entry import Way, mentions, method_way, takes, way_in
 from chesslab.scripts.outline import SIZE_NAME
+from chesslab.scripts.script import Script
 
 _FROM_ZERO = re.compile(
     r"(?i)(cur(rent)?_?)?(r|c|i|k|row|col(umn)?|idx|index|depth|level|start|count)"
 )
 _EXAMPLE_SIZE = 5
+_GLANCE = 0.5  # seconds for a case
+
+
+def fits(function: Any, count: int) -> bool:
+    is_direct = takes(function, count) and parameters(function)[:1] != ["self"]
+    return is_direct or bool(way_through_class(function, count))
+
+
+def in_its_dialect(function: Any, task: Task) -> Task:
+    """The form of the task in which the function gets furthest. A tie goes to the usual one."""
+    is_whole = isinstance(function, Script) and function.outline.has_driver
+    if not task._dialects() or is_whole and function.has_map_like([*task.cases][0]):
+        return task
+    best, furthest = task, _progress(function, task)
+    for dialect in task._dialects():
+        if furthest[0] == len([*task.cases]):
+            break
+        # The first case is so small that a function can get it right by chance.
+        if (progress := _progress(function, dialect)) > furthest and progress[0] > 1:
+            best, furthest = dialect, progress
+    return best
+
+
+def _progress(function: Any, task: Task) -> tuple[int, int, int]:
+    """The cases that it passes before the first failure, those in all, and its near misses."""
+    cases, mistakes = [*task.cases], []
+    if isinstance(function, Script):
+        cases = cases if function.function_for(cases[0]) else []
+    elif not fits(function, len(cases[0])):
+        cases = []
+    elif way := way_through_class(function, len(cases[0])):
+        function = way.call
+    for case in cases:
+        attempt = Attempt(Entry(function, task), case, _GLANCE)
+        diagnosis = None if attempt.is_unfair else attempt.diagnosis
+        mistakes.append(diagnosis.mistake if diagnosis else "")
+        if attempt.outcome.limit:
+            break
+    streak = len([*takewhile(not_, mistakes)])
+    return streak, mistakes.count(""), mistakes.count("attacking")
 
 
 def way_through_class(function: Any, count: int) -> Way | None:

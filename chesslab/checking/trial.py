@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from chesslab.checking.attempt import Attempt, Entry
+from chesslab.checking.traced import plan_case, record
 from chesslab.core.limits import as_seconds
 from chesslab.core.words import brief, plural
 from chesslab.judging.diagnosis import Diagnosis
@@ -23,6 +24,7 @@ class Trial:
     skipped: int = 0
     failure: Attempt | None = None
     slowest: float = 0
+    shows_no_answer: bool = False  # It only says whether there is one.
 
     def run(self, cases: list[Case], time_limit: float | None) -> "Trial":
         task = self.entry.task
@@ -47,6 +49,8 @@ class Trial:
         if attempt.is_unfair:
             self.set_aside.append(attempt.case)
             return
+        if _is_borne_out(attempt):
+            attempt.diagnosis, self.shows_no_answer = None, True
         attempt.diagnosis = _second_call(attempt) or attempt.diagnosis
         if attempt.diagnosis:
             self.failure = attempt
@@ -76,15 +80,26 @@ class Trial:
     @property
     def summary(self) -> str:
         slow = f" It is slow, so the {plural(self.skipped, 'largest case')} went untried."
-        return (
-            f"It passes {plural(len(self.passed), 'case')}.{self.sizes}{slow * bool(self.skipped)}"
-        )
+        passes = f"It passes {plural(len(self.passed), 'case')}.{self.sizes}"
+        if self.shows_no_answer:
+            passes += " It only says whether there is a solution, so its search was judged too."
+        return passes + slow if self.skipped else passes
 
 
 def _runs(numbers: list[int]) -> str:
     """As in "1 to 5, 8"."""
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
     return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
+
+
+def _is_borne_out(attempt: Attempt) -> bool:
+    """A program's bare "yes" counts if one solution is enough, and its search does reach one."""
+    task, diagnosis = attempt.task, attempt.diagnosis
+    if task._wants_all or not (
+        diagnosis and diagnosis.is_bare_yes and attempt.entry.is_fresh_each_time
+    ):
+        return False
+    return bool(record(*plan_case(attempt.function, task, attempt.case, attempt.seconds)).solutions)
 
 
 def _second_call(first: Attempt) -> Diagnosis | None:

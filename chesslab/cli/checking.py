@@ -35,8 +35,8 @@ def _save_player(report: Report, path: Path) -> None:
         remark("No case fails, so there is nothing to save.")
         return
     # A long search is saved round its first trouble, or else round its crash.
-    times = [each.time for each in run.trouble] or [run.search.end] * (report.mistake == "crash")
-    last = run.search.tree.move_at(times[0]) if times else 0
+    crash = run.search.end if report.mistake == "crash" else 0
+    last = run.search.tree.move_at(run.trouble[0].time if run.trouble else crash)
     start = max(0, last - _STEPS_SAVED + 20)
     run.save(path, start=start, stop=start + _STEPS_SAVED)
     remark(f"Steps {start:,} to {min(len(run), start + _STEPS_SAVED) - 1:,} are in {path}.")

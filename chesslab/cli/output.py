@@ -53,7 +53,7 @@ def list_as_text(placements: Iterable[Placement], style: str, limit: int | None 
         if count == limit:
             remark(f"Stopped at the limit of {plural(count, 'placement')}.")
             return count
-    click.echo(f"{count} placement{'s' * (count != 1)}")
+    click.echo(f"{count} placement{'' if count == 1 else 's'}")
     return count
 
 
@@ -64,7 +64,7 @@ def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: i
     tail: dict[str, Any] = {"status": "failed", "complete": False}  # until it is known to be better
     try:
         for placement in placements:
-            click.echo(f"{',' * bool(count)}\n{json.dumps(placement.squares)}", nl=False)
+            click.echo(f"{',' if count else ''}\n{json.dumps(placement.squares)}", nl=False)
             count += 1
             if count == limit:
                 break

@@ -13,7 +13,7 @@ def verdict(text: str, piece: str | None) -> tuple[bool, str, Thing | None]:
         for count, thing in enumerate(read_all(text, piece), 1):
             if problem := fault(thing):
                 is_assumed = "queens" in problem and not (piece or {*"qQ♕♛"} & {*text})
-                advice = " If they are not queens, say so with --piece." * is_assumed
+                advice = " If they are not queens, say so with --piece." if is_assumed else ""
                 return False, f"Not valid{_where(count)}. {problem}{advice}", thing
     except InvalidTour as error:
         return False, f"Not valid{_where(count + 1)}. {error}", None

@@ -5,8 +5,10 @@ import traceback
 from numbers import Real
 from typing import Any
 
-from chesslab.core import process
 from chesslab.core.errors import GaveUp, InputError
+from chesslab.core.process.jobs import clock, give_way, is_told_to_stop
+from chesslab.core.process.memory import memory
+from chesslab.core.process.progress import Progress
 from chesslab.core.words import brief, plural
 
 TIME_LIMIT = 30.0
@@ -38,22 +40,22 @@ class Budget:
         self.where = ""  # how far the search has got, if the engine can say
         self.best: Any = None  # the best that it has found, if there is such a thing
         self._next_look = 0.0
-        self._progress = process.Progress()
+        self._progress = Progress()
         self._most_memory = 0 if self.seconds < math.inf else math.inf
 
     def __enter__(self) -> "Budget":
-        self._began = process.clock() - self.spent
+        self._began = clock() - self.spent
         return self
 
     def __exit__(self, _kind: object, error: object, _frames: object) -> None:
-        self.spent = process.clock() - self._began
+        self.spent = clock() - self._began
         self._progress.clear()
         if isinstance(error, GaveUp):  # A notebook keeps the last error, and so its frames' tables.
             traceback.clear_frames(error.__traceback__)
 
     def step(self, steps: int = 1) -> None:
         self.steps += steps
-        if (elapsed := process.clock() - self._began) >= self._next_look:
+        if (elapsed := clock() - self._began) >= self._next_look:
             self._look(elapsed)
 
     def hold(self, size: int) -> None:
@@ -63,8 +65,8 @@ class Budget:
 
     def _look(self, elapsed: float) -> None:
         self._next_look = min(elapsed + 0.005, self.seconds)
-        process.give_way()
-        if process.is_told_to_stop():
+        give_way()
+        if is_told_to_stop():
             raise self._give_up("Stopped", "", could_go_on=True)
         if elapsed >= self.seconds:
             advice = "Allow more time or try a smaller board."
@@ -76,7 +78,7 @@ class Budget:
             self._progress.show(f"Searching for {elapsed:.0f} s: {self._so_far()}.", self.best)
 
     def _is_short_of_memory(self) -> bool:
-        held = process.memory()
+        held = memory()
         if not self._most_memory:
             # A process that is near the limit before it searches is on a larger machine.
             self._most_memory = PROCESS_LIMIT + (held if held > 0.8 * PROCESS_LIMIT else 0)

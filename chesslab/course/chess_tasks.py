@@ -184,7 +184,7 @@ _MAXIMA: dict[str, Callable[[str, int], int]] = {
 }
 _OTHER_QUEENS = {"sizes": lambda rng: (9,), "blocked": _queens_with_holes}
 
-_TASKS = [
+STANDARD_TASKS: list[Task] = [
     _Attacks(
         "attacks",
         [(p, n, *s) for n in (1, 2, 3, 4, 5, 8) for p in PIECES for s in Board(n).squares],
@@ -278,4 +278,3 @@ _TASKS = [
         largest=MAX_SIDE,
     ),
 ]
-STANDARD_TASKS: dict[str, Task] = {task.name: task for task in _TASKS}

@@ -5,7 +5,7 @@ from typing import Any
 
 from chesslab.core.board import Board, Square
 from chesslab.core.scene import Scene
-from chesslab.course.puzzle_tasks import SUDOKUS, SudokuTask, judge_sudoku
+from chesslab.course.sudoku_task import SUDOKUS, SudokuTask, judge_sudoku
 from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.puzzle import drawn_as
 from chesslab.puzzles.sudoku import Sudoku

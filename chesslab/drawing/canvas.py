@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from PIL import Image
 
-from chesslab.core import process
+from chesslab.core.process.threads import drawing_lock
 from chesslab.drawing.ink import WHITE, Ink
 
 DPI = 100
@@ -40,7 +40,7 @@ def paint(sheet: Sheet, ax: Axes) -> None:
 
 
 def png(sheet: Sheet) -> bytes:
-    with process.drawing:
+    with drawing_lock:
         canvas, ax, kept = _kept_figure(sheet.pixels)
         _frame(sheet, ax)
         renderer = canvas.get_renderer()
@@ -58,7 +58,7 @@ def png(sheet: Sheet) -> bytes:
 
 def figure_png(pixels: tuple[int, int], plot: Callable[[Axes], object]) -> bytes:
     """For plots with axes and ticks, which are not drawn often."""
-    with process.drawing:
+    with drawing_lock:
         canvas = FigureCanvasAgg(new_figure(pixels, layout="constrained"))
         plot(canvas.figure.add_subplot())
         canvas.draw()

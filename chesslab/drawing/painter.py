@@ -30,22 +30,14 @@ def board_sheet(scene: Scene, legend: bool = True) -> Sheet:
 
     def backdrop() -> list[Ink]:
         corner = (left + _LEFT * unit, top + (_TOP + _WIDTH + 20) * unit)
-        return [
-            *{"chess": _squares, "plain": _plain_squares, "bare": lambda *_: []}[scene.style](
-                scene, unit
-            ),
-            *[_labels(scene, unit)] * (scene.style != "bare" and scene.labels != "none"),
-            *_legend(scene, entries, corner, unit),
-        ]
+        inks = []
+        if scene.style != "bare":
+            inks += _squares(scene, unit) if scene.style == "chess" else _plain_squares(scene, unit)
+            inks += [] if scene.labels == "none" else [_labels(scene, unit)]
+        return inks + _legend(scene, entries, corner, unit)
 
-    key = (
-        board,
-        scene.piece,
-        scene.labels,
-        scene.style,
-        scene.boxes,
-        [words for words, _, _ in entries],
-    )
+    words = [each for each, _, _ in entries]
+    key = board, scene.piece, scene.labels, scene.style, scene.boxes, words
     return Sheet(pixels, limits, _layers(scene), scene.describe(), backdrop, repr(key))
 
 
@@ -139,12 +131,9 @@ def _legend_entries(scene: Scene) -> Iterator[Entry]:
     ]
     for words, field, value in entries:
         is_plain_to_see = field == "values" and scene.style == "bare"
-        if (
-            getattr(scene, field) is not None
-            and scene.words.get(field, words)
-            and not is_plain_to_see
-        ):
-            yield scene.words.get(field, words), field, value
+        words = scene.words.get(field, words)
+        if words and getattr(scene, field) is not None and not is_plain_to_see:
+            yield words, field, value
     if scene.starts and None in scene.starts.values():
         yield "not known", "starts", {_HERE: None}
     if scene.heat:

@@ -143,9 +143,8 @@ class TreeView:
             latest = sum(tree.born[child] <= move for child in children)
             skipped = max(0, min(latest - _SIBLINGS // 2 - 1, len(children) - _SIBLINGS))
             shown, y, above = children[skipped : skipped + _SIBLINGS], 30 + drop * level, spine[-1]
-            words += (
-                [ink.text(f"{first + level}{' …' * bool(skipped)}", (4, y), 10, 0)] if shown else []
-            )
+            if shown:
+                words.append(ink.text(f"{first + level}{' …' if skipped else ''}", (4, y), 10, 0))
             for place, child in enumerate(shown):
                 at = self.spots[child] = (PIXELS[0] / 2 + 45 * (place - (len(shown) - 1) / 2), y)
                 kind = self._kind(child, move, path)

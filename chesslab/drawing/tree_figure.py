@@ -42,19 +42,10 @@ def tree_sheet(search: Search, depth: int | None, labels: str) -> Sheet:
     left = (width - gap * where[0][1]) / 2
     at = {n: (left + gap * (a + b / 2), 40 + drop * tree.depth[n]) for n, (a, b) in where.items()}
     below = _BOARD + 8 if labels == "boards" else 24
-    edges = [
-        ink.line(
-            [
-                (
-                    at[tree.parent[n]][0],
-                    at[tree.parent[n]][1] + below * bool(tree.parent[n] or labels == "boards"),
-                ),
-                at[n],
-            ]
-        )
-        for n in at
-        if n
-    ]
+    feet = {
+        node: (x, y + below if node or labels == "boards" else y) for node, (x, y) in at.items()
+    }
+    edges = [ink.line([feet[tree.parent[node]], at[node]]) for node in at if node]
     kinds = {node: finished_kind(search, node) for node in at}
     kinds |= {
         n: "subtree"

@@ -29,7 +29,7 @@ def _lines(name: str, value: Any, width: int) -> list[str]:
     else:
         ordered = sorted(value, key=_tight) if isinstance(value, set) else value
         items, ends = [*map(_tight, ordered[-width:])], repr(type(value)([0, 0]))
-    comma = "," * (type(value) is tuple and len(value) == 1)
+    comma = "," if type(value) is tuple and len(value) == 1 else ""
     whole = f"{ends[0]}{', '.join(items)}{comma}{ends[-1]}"
     if len(head + whole) <= width:
         return [head + whole]
@@ -37,7 +37,7 @@ def _lines(name: str, value: Any, width: int) -> list[str]:
         return [head, f" {whole}"]
     while len(items) > 1 and len(", ".join(items)) > width - 6:  # The newest are at the end.
         del items[0]
-    tail = f"{ends[0]}{'…, ' * (len(items) < len(value))}{', '.join(items)}{ends[-1]}"
+    tail = f"{ends[0]}{'…, ' if len(items) < len(value) else ''}{', '.join(items)}{ends[-1]}"
     return [f"{name}: {plural(len(value), 'item')}", f" {tail}"]
 
 

@@ -10,7 +10,7 @@ from math import comb, prod
 
 from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
-from chesslab.core.process import deep_recursion
+from chesslab.core.process.recursion import deep_recursion
 from chesslab.fast.bitboard import BitBoard, bits, first_bit
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from chesslab.core.limits import Budget
-from chesslab.core.process import deep_recursion
+from chesslab.core.process.recursion import deep_recursion
 from chesslab.fast.tour_grid import TourGrid
 
 CUTS = ("stranded", "ends", "split", "memo")

@@ -34,6 +34,7 @@ class Diagnosis:
     scene: Scene | None = None
     hint: str | None = None
     found: int | None = None  # how many right answers there are, where others are missing
+    is_bare_yes: bool = False  # It rightly says that there is a solution, but shows none.
 
 
 def unreadable(answer: Any, forms: str) -> Diagnosis:

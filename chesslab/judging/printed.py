@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from chesslab.core.board import Board, Square
@@ -14,6 +15,8 @@ from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Task
 from chesslab.judging.tours import judge_tour_from
+from chesslab.puzzles.colouring import Colouring
+from chesslab.puzzles.maze import Maze
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.sequences import Subsets
 from chesslab.puzzles.sudoku import Sudoku
@@ -46,13 +49,42 @@ def judge_printed(console: Console, task: Task, case: Case, judge: Judge) -> Dia
     if isinstance(puzzle, Sudoku):  # The puzzle itself is usually printed first.
         grids = [each for each in printout.grids(len(case[0])) if each != case[0]]
         return _judge_one(printout, text, [Form([*grids[-1:]], [])] if grids else [], judge)
+    if isinstance(puzzle, Maze):
+        return _judge_ways(printout, text, puzzle.board, judge)
+    if isinstance(puzzle, Colouring):
+        found = printout.colourings(len(puzzle.neighbours))
+        is_cleared = not any(each for colours in found for each in colours if each != -1)
+        if not judge([]) and (printout.says_none or is_cleared) or not found:
+            return _without_answers(printout, text, judge)
+        return judge(found) or _contradiction(printout)
     if isinstance(puzzle, Subsets):
-        if not (found := printout.sequences()):
+        if not (rows := printout.sequences()):
             return _unreadable(text, "Print each answer on a line of its own.")
-        return judge(found) or _judge_total(printout.totals(0, is_worded=True), len(found))
+        if not judge(Printout(text.strip().splitlines()[-1]).sequences()):
+            return None  # The lines before the whole list only show the search at work.
+        return judge(rows) or _judge_total(printout.totals(0, is_worded=True), len(rows))
     with suppress(ValueError, SyntaxError, IndexError, MemoryError, RecursionError):
         return judge(plain(ast.literal_eval(text.strip().splitlines()[-1].strip())))
     return _unreadable(text, "Print the answer on the last line, as Python would write it.")
+
+
+def _judge_ways(printout: Printout, text: str, board: Board, judge: Judge) -> Diagnosis | None:
+    """Many programs print the maze first, and an empty grid if there is no way."""
+
+    def has_marks(way: Any, walls: frozenset[Square]) -> bool:
+        is_grid = isinstance(way, list) and len(way[0]) == board.cols
+        squares = product(range(board.rows), range(board.cols)) if is_grid else ()
+        return is_grid and walls == {(r, c) for r, c in squares if way[r][c] != way[0][0]}
+
+    printed = [each for each in printout.ways(board) if not has_marks(each, frozenset())]
+    ways = [each for each in printed if not has_marks(each, board.blocked)]
+    if ways and not (printout.says_none and not judge([])):
+        return judge(ways) or _contradiction(printout)
+    if printed and not (printout.says_none or judge(printed)):  # The maze is just one corridor.
+        return None
+    if printout.ends_on_an_empty_board:
+        return judge([])
+    return _without_answers(printout, text, judge)
 
 
 def _meant_by(n: int, row: int, col: int, *, says_row: bool) -> list[Square]:
@@ -63,7 +95,8 @@ def _meant_by(n: int, row: int, col: int, *, says_row: bool) -> list[Square]:
 
 def quoted(text: str) -> str:
     words = " ".join(text[:2_000].split())
-    return f'"{words[:70]}{"…" * (len(words) > 70)}"' if words else "nothing"
+    shown = words if len(words) <= 70 else words[:70] + "…"
+    return f'"{shown}"' if words else "nothing"
 
 
 def _unreadable(text: str, hint: str = _FORMS) -> Diagnosis:
@@ -102,9 +135,10 @@ def _without_answers(printout: Printout, text: str, judge: Judge) -> Diagnosis |
     """That is right if there are none. Otherwise it may have said so, or said something else."""
     if not (diagnosis := judge([])):
         sentence = f"It prints {quoted(text)}, but there is no solution."
-        return Diagnosis("wrong-answer", sentence) if printout.says_found else None
+        is_claimed = printout.says_found or printout.says_only_yes
+        return Diagnosis("wrong-answer", sentence) if is_claimed else None
     if not printout.says_none:
-        return replace(_unreadable(text), scene=diagnosis.scene)
+        return replace(_unreadable(text), scene=diagnosis.scene, is_bare_yes=printout.says_only_yes)
     return replace(
         diagnosis, sentence=diagnosis.sentence.replace("gives []", "says that there is none")
     )
@@ -127,7 +161,7 @@ def _judge_all(
 ) -> Diagnosis | None:
     n, total = expected.board.rows, expected.total
     totals = printout.totals(n) if n > 1 else []
-    whole = [form.whole for form in forms if form.whole]
+    whole = [each for form in forms if form.whole for each in _listings(form.whole, total)]
     unfinished = [each for form in forms for each in form.unfinished]
     if not forms and total and totals[-1:] == [total]:
         sentence = "It prints the right number of solutions, but none of them can be read."
@@ -144,6 +178,15 @@ def _judge_all(
         sentence = f"Its whole boards are right, but it also prints {others}."
         return Diagnosis("unreadable", sentence, hint="Print a board only when it is a solution.")
     return _judge_total(totals, total)
+
+
+def _listings(answers: list[object], total: int) -> list[list[object]]:
+    """A program that compares two or three methods prints the whole list for each."""
+    if total > 1 and len(answers) in (2 * total, 3 * total):
+        parts = [answers[first : first + total] for first in range(0, len(answers), total)]
+        if all(len({*map(repr, part)}) == total for part in parts):
+            return parts
+    return [answers]
 
 
 def _judge_count(

@@ -151,8 +151,8 @@ class Task:
     def _may_refuse(self, case: Case) -> bool:
         return False
 
-    def _is_written_for_larger(self, error: BaseException | None) -> bool:
-        """Does this crash on a small case only show that the size is built in?"""
+    def _is_written_for_larger(self, error: BaseException | None, program: str) -> bool:
+        """Does a failure on a small case only show that the size is built in?"""
         return False
 
     def _can_judge(self, case: Case) -> bool:
@@ -165,6 +165,14 @@ class Task:
     def _is_optional(self, case: Case) -> bool:
         """May this case be skipped for a function that has been right so far, but slow?"""
         return False
+
+    def _dialects(self) -> "list[Task]":
+        """The same task, with its cases written in other usual ways."""
+        return []
+
+    def _cases_like(self, own: Case) -> list[Case]:
+        """For a program with this puzzle typed into it, which may count on its size."""
+        return [case for case in self.cases if not self._is_small(case)]
 
     def _lookalikes(self) -> Mapping[str, Callable[..., int]]:
         """Other numbers that a function might be computing by mistake."""

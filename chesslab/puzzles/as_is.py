@@ -93,7 +93,7 @@ def as_it_is(variable: Variable, since: int) -> tuple[Reading, Puzzle] | None:
 
     def if_changed(key: Any, item: Any) -> list[Choice]:
         is_new = key not in start or item != start[key]
-        return [(key, key if variable.kind is set else item)] * is_new
+        return [(key, key if variable.kind is set else item)] if is_new else []
 
     def as_square(key: Any, item: Any) -> list[Choice]:
         return [(tuple(item if variable.kind is list else key), None)]

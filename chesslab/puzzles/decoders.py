@@ -109,7 +109,7 @@ def row_readings(variable: Variable, allowed: Collection[Any] | None = None) -> 
         return []
     if allowed is not None and not values <= {*allowed}:
         return []
-    reading = Reading("a row of values", lambda key, item: [(key, item)] * (item not in blanks))
+    reading = Reading("a row of values", lambda key, item: [] if item in blanks else [(key, item)])
     return [_with_leftovers(reading, variable)]
 
 
@@ -168,7 +168,7 @@ def _readings(variable: Variable, side: int | None) -> Iterator[Reading]:
         yield from _grids("a set of squares", variable, entries, lambda *entry: [entry], None)
     is_flags = variable.kind is set or items == {0, 1} and len(variable.changes[0]) == side
     if side and 2 < side <= MAX_SIDE and keys == set(range(side)) and is_flags:
-        yield Reading(TAKEN_COLUMNS, lambda col, flag: [((0, col), None)] * int(flag), (side, side))
+        yield Reading(TAKEN_COLUMNS, lambda col, on: [((0, col), None)] if on else [], (side, side))
     if not all(map(is_integer, keys)) or variable.kind is set:
         return
     length = max(keys) + 1

@@ -47,7 +47,7 @@ class Sudoku(Puzzle):
         for (r, c), other in chain(self.givens, path):
             if other == digit:
                 in_box = (r // self.box, c // self.box) == (row // self.box, col // self.box)
-                if unit := "row" if r == row else "column" if c == col else "box" * in_box:
+                if unit := "row" if r == row else "column" if c == col else in_box and "box":
                     sentence = f"The {digit}s at {(r, c)} and {square} share a {unit}."
                     return Conflict(
                         "attacking",

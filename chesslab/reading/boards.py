@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice, pairwise
 
 from chesslab.core.board import MAX_SIDE, Board, Square, as_square
 from chesslab.core.errors import InputError
@@ -43,15 +44,16 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
         text = _FEN.sub(_fen_as_grid, text)
     titled = {STANDARD[name] for name in STANDARD if name in text[:200]}
     usual = titled.pop() if len(titled) == 1 else QUEEN
-    footer, is_empty = _TOUR_FOOTER.search(ending), True
-    is_titled_tour = "tour" in text[:200]
+    footer, last = _TOUR_FOOTER.search(ending), None
+    is_titled_tour, lines = "tour" in text[:200], cache(lambda: text.split("\n"))
     for table in tables(text, bool(_LISTING_FOOTER.search(ending))):
-        is_empty = False
+        _refuse_doubtful_gap(table, last, lines)
+        last = table
         if footer or is_titled_tour and table.marks <= {"0", "1"}:
             yield _tour(table, int(footer[1]) if footer else 0)
         else:
             yield _thing(table, given, usual)
-    if is_empty:
+    if not last:
         what = "The text holds no diagram" if ending else "The diagram is empty"
         raise InputError(f"{what}. Give one line for each row of the board.")
 
@@ -89,6 +91,21 @@ def _thing(table: Table, given: Piece | None, usual: Piece) -> Thing:
         raise InputError(f"A placement holds one kind of piece, but here are {names}.")
     squares = tuple(square for square, mark in marks.items() if mark not in EMPTY)
     return Placement(kinds.pop() if kinds else usual, board, squares)
+
+
+def _refuse_doubtful_gap(table: Table, last: Table | None, lines: Callable[[], list[str]]) -> None:
+    """A board that is wider than it is high may have lost a row, or be part of a larger one."""
+    if len(table.cells) >= max(table.widths) or table.rows[0].bracket or _listed_squares(table):
+        return
+    before = last.rows[-1:] if last and last.widths == table.widths else []
+    for above, below in pairwise(before + table.rows):
+        between = lines()[above.line + 1 : below.line]
+        is_blank_row = "" in table.marks and between and not "".join(between).strip()
+        if is_blank_row or re.search(r"[^\W\d_]", "".join(between)):
+            raise InputError(
+                f"Line {above.line + 2} is no row, but stands between two. Is this one board or "
+                "two? Give one board at a time, with a cell for each of its squares."
+            )
 
 
 def _refuse_doubtful_layout(table: Table) -> None:

@@ -96,10 +96,9 @@ def _lists(line: str, depth: int) -> list[Row | Break]:
             parts += [Row(_cells(each), lead, bracket) for each in quoted] + [Break.END]
         else:
             parts.append(Row(_cells(inside) if inside.strip() else [], lead, bracket))
-            parts += [Break.END] * line[group.end() : group.end() + 9].lstrip().startswith(
-                ("]", ")", "}")
-            )
-    return parts + [Break.END] * (len(groups) > 1 and not depth)
+            if line[group.end() : group.end() + 9].lstrip().startswith(("]", ")", "}")):
+                parts.append(Break.END)
+    return [*parts, Break.END] if len(groups) > 1 and not depth else parts
 
 
 def _is_whole_row(text: str) -> bool:

@@ -15,10 +15,11 @@ from chesslab.reading.tables import EMPTY, Cells, Table, is_number, tables
 _NONE = re.compile(
     r"\bno (?!more|other|further)(\w+['’]?\w* ){0,3}(sol|tour|way|answer|result|path|place|arrang)"
     r"|(\bnot?|n['’]t) (\w+ ){0,2}(poss|exist|f[io]u?nd|solv|place|have)"
-    r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false)\W{0,9}$",
+    r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false)\W{0,9}$|(\bnot?|n['’]t) (be )?colou?r",
     re.MULTILINE,
 )
 _FOUND = re.compile(r"\b(solution|tour) (found|exists)(?!:? *0)|(found|has) a (solution|tour)")
+_YES = re.compile(r"^\W{0,9}(true|yes)\W{0,9}$|\bis (possible|solvable|colou?rable)", re.MULTILINE)
 _REFUSAL = re.compile(r"at least|must|too small|greater|larger|minimum|should be|invalid|usage")
 _THINGS = r"(solution|way|placement|arrangement|configuration|permutation|subset)s?\b"
 _TOTALS = re.compile(
@@ -26,6 +27,8 @@ _TOTALS = re.compile(
     rf"|(?:total|count|number of (?:\w+ )?{_THINGS}|solutions)[^\d\n]*(\d+)\W*$",
     re.MULTILINE,
 )
+_GRID_ROW = r" *(?:\S{1,2} +){2}.*"
+_TOTAL_BY_A_GRID = re.compile(rf"(?m)^\d+(?=\n{_GRID_ROW})|^({_GRID_ROW}\n)\d+$")
 _ABOUT_WORK = re.compile(r"time|sec|step|call|node|iteration|backtrack|tries|attempt|check|move")
 
 
@@ -40,7 +43,8 @@ class Printout:
     def __init__(self, text: str) -> None:
         self.text = tidy(text)
         try:
-            self.tables = [each for each in tables(self.text) if each.marks]
+            bare = _TOTAL_BY_A_GRID.sub(r"\1total", self.text)
+            self.tables = [each for each in tables(bare) if each.marks]
         except InputError:
             self.tables = []
         self.says_none = bool(_NONE.search(self.text))
@@ -50,6 +54,12 @@ class Printout:
     @property
     def says_found(self) -> bool:
         return bool(_FOUND.search(self.text)) and not self.says_none
+
+    @property
+    def says_only_yes(self) -> bool:
+        """It claims a solution, and shows nothing that could be one."""
+        is_yes = self.says_found or bool(_YES.search(self.text)) and not self.says_none
+        return is_yes and not self.boards and len(re.findall(r"\d+", self.text)) < 6
 
     @property
     def ends_by_saying_none(self) -> bool:
@@ -67,8 +77,8 @@ class Printout:
         for line in self._without_sizes(n):
             if line.strip().isdigit() and not is_worded:
                 found.append(int(line[:99]))
-            elif total := _TOTALS.search(line):
-                found += [int((total[1] or total[4])[:99])] * (not _ABOUT_WORK.search(total[0]))
+            elif (total := _TOTALS.search(line)) and not _ABOUT_WORK.search(total[0]):
+                found.append(int((total[1] or total[4])[:99]))
         return found
 
     def numbers(self, n: int) -> list[int]:
@@ -112,6 +122,8 @@ class Printout:
                 others = [row for row, fits in zip(rows, is_grid, strict=True) if not fits]
                 if not all(is_number(cell) for row in others for cell in row):
                     return None
+                # A list that is far too long is a scratch array, printed to see the search at work.
+                others = [row for row in others if len(row) <= max(n + 1, 9)]
                 lists += [(table.lead, [int(c) for c in row if c != "-1"]) for row in others]
         if len(grids) % n:
             return None
@@ -133,7 +145,7 @@ class Printout:
             or not self.says_none
             and bool(re.search(r"(?m)[:=] *[01q] *$|^0 *$", self.text))
         )
-        return [Form([[[0, 0]]], [])] * is_shown
+        return [Form([[[0, 0]]], [])] if is_shown else []
 
     def tours(self, board: Board) -> list[Form]:
         size = len(board.squares)
@@ -171,6 +183,32 @@ class Printout:
         rows = [[*row[0]] if len(row) == 1 else row for each in self.tables for row in each.cells]
         digits = [[int(c) if is_number(c) else 0 for c in row] for row in rows if len(row) == side]
         return _in_groups(digits, side)
+
+    def ways(self, board: Board) -> list[object]:
+        """Through a maze: as moves such as "DDRR", as squares, or marked on a grid."""
+        if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", self.text):
+            return [*moves]
+        rows = [row for each in self.boards if each.widths == {board.cols} for row in each.cells]
+        grids = [[[int(c) if is_number(c) else c for c in row] for row in rows]]
+        grids = _in_groups(grids[0], board.rows) if len(rows) % board.rows == 0 else []
+        paths = [each.numbers for each in self.boards if each.widths == {2} and each.numbers]
+        return [*grids, *(each for each in paths if len(each) > 1)]
+
+    def colourings(self, nodes: int) -> list[list[object]]:
+        """A colour for each node: in a row, or in lines such as "Vertex 0 --> Red"."""
+        found: list[list[object]] = []
+        for table in self.tables:
+            is_matrix = len(table.cells) >= nodes > 2 and table.marks <= {"0", "1"}
+            if table.numbers and table.widths == {nodes} and not is_matrix:
+                found += [[*row] for row in table.numbers]
+            elif table.numbers and len(table.cells) == nodes and table.widths <= {1, 2}:
+                found.append([row[-1] for row in table.numbers])
+        said = re.findall(r"(?m)^\D*(\d+)\W.*?(\w+)\W*$", self.text)
+        for first in range(len(said)) if not found else ():
+            numbers = [int(node[:9]) for node, _ in said[first : first + nodes]]
+            if numbers in ([*range(nodes)], [*range(1, nodes + 1)]):
+                found.append([colour for _, colour in said[first : first + nodes]])
+        return found
 
     def sequences(self) -> list[list[int]]:
         """Rows of single digits, such as the orders of some items."""

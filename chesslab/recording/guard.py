@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from chesslab.core import process
+from chesslab.core.process.guests import Guest, stop_guest
+from chesslab.core.process.jobs import clock, is_giving_way, is_told_to_stop
+from chesslab.core.process.memory import memory
 from chesslab.core.words import brief
 
 MAX_PRINTED = 20_000  # characters that the stepper shows
@@ -102,23 +104,23 @@ def run_guarded(
 ) -> Outcome:
     """Make the call. `namespace` holds its globals, and `doing` says what to show as progress."""
     console = console or Console()
-    guest, began, held = process.Guest(console, namespace), process.clock(), process.memory()
+    guest, began, held = Guest(console, namespace), clock(), memory()
     grown = 0
 
     def reason_to_end() -> str | None:
         nonlocal held, grown
-        before, held = held, process.memory()
-        grown += 0 if process.is_giving_way() else held - before
-        if process.is_told_to_stop():
+        before, held = held, memory()
+        grown += 0 if is_giving_way() else held - before
+        if is_told_to_stop():
             return STOPPED
         if grown > MAX_NEW_MEMORY:
             return TOO_LARGE
-        is_late = process.clock() - began > seconds
+        is_late = clock() - began > seconds
         return f"It was still running after {seconds:.3g} s." if is_late else None
 
-    guest.run(call, reason_to_end, lambda: f"{doing()}, for {process.clock() - began:.0f} s.")
+    guest.run(call, reason_to_end, lambda: f"{doing()}, for {clock() - began:.0f} s.")
     limit = guest.reason or (TOO_DEEP if type(guest.error) is RecursionError else None)
-    if guest.error and process.is_told_to_stop():  # A search of the kit's noticed it first.
+    if guest.error and is_told_to_stop():  # A search of the kit's noticed it first.
         limit = STOPPED
     result, error = (None, None) if limit else (guest.result, guest.error)
     ending = SystemExit(1) if limit == _ENDED else error if isinstance(error, SystemExit) else None
@@ -128,12 +130,12 @@ def run_guarded(
     guest.result = guest.error = None
     if limit == TOO_LARGE:
         gc.collect()  # An inner function refers to itself, and so keeps its lists alive.
-    return Outcome(result, error, limit, process.clock() - began, console, ending)
+    return Outcome(result, error, limit, clock() - began, console, ending)
 
 
 def end_program() -> NoReturn:
     """End the running guest as a person would who has no other answer. That is no failure."""
-    process.stop_guest(_ENDED)
+    stop_guest(_ENDED)
 
 
 def drained(result: Any) -> Any:

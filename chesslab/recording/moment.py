@@ -80,7 +80,7 @@ class Moment:
         for index, callee in enumerate(shown[:-1], 1):
             waiting = Moment(self.recording, self.recording.began[callee] - 1)
             rows[index] += waiting._position() if waiting.call == shown[index] else ""
-        return rows + [f"... and {len(calls) - len(shown):,} more"] * (len(calls) > most)
+        return [*rows, f"... and {len(calls) - len(shown):,} more"] if len(calls) > most else rows
 
     def _position(self) -> str:
         assert self.function

@@ -10,8 +10,9 @@ from inspect import CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
 
-from chesslab.core import process
 from chesslab.core.board import MAX_SIDE
+from chesslab.core.process.guests import Stop, set_trace, stop_guest
+from chesslab.core.process.jobs import give_way
 from chesslab.core.words import plural
 from chesslab.recording.functions import (
     COMPREHENSIONS,
@@ -65,10 +66,10 @@ class Recording:
         tracer = self._tracer(self._max_lines)
 
         def traced() -> Any:
-            process.set_trace(tracer)
+            set_trace(tracer)
             result = drained(self._call())
             if sys.gettrace() is not tracer:
-                process.stop_guest("The function switched the recorder off.")
+                stop_guest("The function switched the recorder off.")
             return result
 
         self.outcome = run_guarded(
@@ -80,7 +81,7 @@ class Recording:
         )
         error, when = self._raised
         is_last = error is self.outcome.error or error is self.outcome.exit
-        if error is not None and (is_last or isinstance(error, process.Stop)):
+        if error is not None and (is_last or isinstance(error, Stop)):
             del self.events[when:]  # End on the line at fault, not on the way out from it.
         self._raised = (None, 0)
         self._drop_half_made_entries()
@@ -139,8 +140,8 @@ class Recording:
         def look_up() -> None:
             nonlocal next_look
             if len(events) > max_lines:
-                process.stop_guest(f"It reached the limit of {max_lines:,} recorded lines.")
-            process.give_way()
+                stop_guest(f"It reached the limit of {max_lines:,} recorded lines.")
+            give_way()
             next_look = min(len(events) + 1_000, max_lines)
 
         def on_call(frame: FrameType, _event: str, _value: Any) -> Any:
@@ -155,10 +156,9 @@ class Recording:
             if len(waiting) >= deepest:
                 deepest += 1
                 if _is_nearly_too_deep():
-                    process.stop_guest(TOO_DEEP)
-            if (
-                pending is not None and pending.changes and not self._only
-            ):  # as in `cols.append(c) or go()`
+                    stop_guest(TOO_DEEP)
+            # The calling line may have changed something already, as in `cols.append(c) or go()`.
+            if pending is not None and pending.changes and not self._only:
                 watchlist.after_change(replace(pending, writes=()), running, now - 1)
             waiting.append((here, function, running, undo, state))
             if paused and frame in paused:

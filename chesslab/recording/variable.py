@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from chesslab.core.process import stop_guest
+from chesslab.core.process.guests import stop_guest
 from chesslab.recording.functions import Function
 from chesslab.recording.values import (
     CONTAINERS,

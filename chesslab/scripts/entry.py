@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-_HELPER = re.compile(r"(?i)^_|print|show|display|draw|valid|safe|attack|main$|test")
+_HELPER = re.compile(
+    r"(?i)^_|print|input|show|display|draw|valid|safe|attack|main$|test"
+    r"|(generate|create|make|read)_?(maze|board|grid|graph|sudoku)"
+)
 
 
 class Way(NamedTuple):
@@ -38,7 +41,7 @@ def _has_own_parameters(wrapper: Any, count: int) -> bool:
 def way_in(things: dict[str, Any], count: int) -> Way | None:
     """The outermost one that takes so many arguments. `things` has each by its name."""
     ways = [way for name, thing in things.items() for way in _ways(name, thing, count)]
-    ways = [way for way in ways if not _HELPER.search(way.function.__name__)]
+    ways = [way for way in ways if not _is_helper(way.function)]
     every = [each for thing in things.values() for each in functions_of(thing)]
     inner = {
         name
@@ -47,8 +50,13 @@ def way_in(things: dict[str, Any], count: int) -> Way | None:
         for name in mentions(each.__code__) - {each.__name__}
     }
     outermost = [way for way in ways if way.function.__name__ not in inner]
-    solvers = [way for way in outermost if "solve" in way.function.__name__.lower()]
+    solvers = [way for way in outermost or ways if "solve" in way.function.__name__.lower()]
     return max(solvers or outermost, key=lambda way: _reach(way.function, every), default=None)
+
+
+def _is_helper(function: FunctionType) -> bool:
+    takes_a_square = function.__code__.co_varnames[:1] in (("i",), ("r",), ("row",), ("col",))
+    return takes_a_square or bool(_HELPER.search(function.__name__))
 
 
 def mentions(code: CodeType) -> set[str]:

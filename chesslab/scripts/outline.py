@@ -18,14 +18,14 @@ _SIZES = range(2, 129)
 
 
 class Outline:
-    """`sizes`, `starts` and `data` are the nodes of the tree that another run would replace."""
+    """`sizes` and `starts` are the nodes of the tree that another run would replace."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree, self.nodes = tree, [*ast.walk(tree)]
         self.functions = {each.name: each for each in self._all(ast.FunctionDef)}
         self.classes = {each.name: each for each in self._all(ast.ClassDef)}
         self.text = ast.unparse(tree)
-        named = [*self._named_values()]
+        self.named = named = [(name, _unwrapped(node)) for name, node in self._named_values()]
         sizes = {node: name for name, node in named if _is_size(name, node)}
         is_asked = any(
             self._is_input(call, needs_words=bool(sizes)) for call in self._all(ast.Call)
@@ -35,7 +35,6 @@ class Outline:
         self.sizes: dict[ast.Constant, str] = {} if self.asks else sizes
         starts = [n for name, node in named if _is_start(name) for n in _numbers_in(node)]
         self.starts = starts if len(starts) == 2 and "[0][0] =" not in self.text else []
-        self.data = [*dict.fromkeys(filter(_is_data, (_unwrapped(node) for _, node in named)))]
 
     def _all(self, kind: type[Any]) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
@@ -169,15 +168,6 @@ def _is_square_grid(node: Any) -> bool:
 
 
 def _unwrapped(node: Any) -> Any:
-    """The word in `list("ABC")`."""
-    is_list = isinstance(node, ast.Call) and _name_of(node.func) == "list" and node.args
-    return node.args[0] if is_list else node
-
-
-def _is_data(node: Any) -> bool:
-    """A sudoku, or the items to put in order: a list or a short word with none twice."""
-    if isinstance(node, ast.Constant):
-        items = [*node.value] if isinstance(node.value, str) and node.value.isalnum() else []
-    else:
-        items = [ast.unparse(each) for each in node.elts] if isinstance(node, ast.List) else []
-    return len({*items}) == len(items) > 1 or _is_square_grid(node)
+    """The word in `list("ABC")`, or the rows in `np.array(...)`."""
+    is_wrapped = isinstance(node, ast.Call) and _name_of(node.func) in ("list", "array")
+    return node.args[0] if is_wrapped and node.args else node

@@ -11,17 +11,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from chesslab.core import process
 from chesslab.core.errors import GaveUp, InputError, is_integer
 from chesslab.core.limits import TIME_LIMIT
+from chesslab.core.process.guests import become_main, guests_console
 from chesslab.core.words import brief
 from chesslab.recording.guard import Console, run_guarded
 from chesslab.scripts.entry import Way, way_in
 from chesslab.scripts.keyboard import Keyboard
 from chesslab.scripts.outline import Outline
 from chesslab.scripts.source import parse, read_source
-
-Values = tuple[Any, ...]
+from chesslab.scripts.typed import Values, is_graph, is_maze, own_case, retype
 
 
 def script(file: str | PathLike[str]) -> "Script":
@@ -53,7 +52,7 @@ class Script:
 
     def __call__(self, *values: Any) -> Any:
         """The values are a size, a size and a start, or what a task gives a function."""
-        if console := process.guests_console():
+        if console := guests_console():
             assert isinstance(console, Console)
             return self._run(values, console)
         self.require_fit(values)
@@ -68,7 +67,7 @@ class Script:
     def function_for(self, values: Values) -> Way | None:
         """Its own function, if it must be called in place of the whole program."""
         is_size = bool(values) and (is_integer(values[0]) or isinstance(values[0], tuple))
-        if not values or is_size and self.outline.has_driver:
+        if not values or (is_size or self.has_map_like(values)) and self.outline.has_driver:
             return None
         if len(values) not in self._ways:
             found = run_guarded(lambda: way_in(self._definitions(), len(values)), 5, {})
@@ -79,7 +78,7 @@ class Script:
         outline = self.outline
         if not values or self.function_for(values) or isinstance(values[0], tuple):
             return
-        if not (outline.has_driver and (is_integer(values[0]) or self._data_for(outline, values))):
+        if not (outline.has_driver and (is_integer(values[0]) or self.own_case(values))):
             raise InputError(
                 f"{self.name} cannot be given the case ({', '.join(map(brief, values))}). "
                 "It needs a function that takes just that, and returns or prints its answer."
@@ -95,11 +94,12 @@ class Script:
     def mentions(self, size: int) -> bool:
         return str(size) in self.outline.text or size in self.outline.built_in_sizes
 
-    def has_data_like(self, values: Values) -> bool:
-        nodes = self._data_for(self.outline, values)
-        return any(
-            len(getattr(node, "elts", None) or node.value) == len(values[0]) for node in nodes
-        )
+    def own_case(self, like: Values) -> Values | None:
+        return own_case(self.outline, like)
+
+    def has_map_like(self, case: Values) -> bool:
+        """A maze or a graph that is typed out shows how this program wants them written."""
+        return (is_maze(case) or is_graph(case)) and bool(self.own_case(case))
 
     def as_a_whole(self) -> "Script":
         """The same program, but it is never one of its functions that is called in its place."""
@@ -124,13 +124,15 @@ class Script:
             way = way_in(self._definitions(), len(values))
             assert way
             return way.call(*values)
+        tree = self._edited(values)
+        values = values[1:] if is_graph(values) else values  # It may ask for the colours.
         keyboard = Keyboard(self._file, values, bool(self.outline.sizes or self.outline.arguments))
         console.answer = keyboard.answer
         size, *start = values or [None]
         count = self.outline.arguments if start else min(1, self.outline.arguments)
-        words = [size] * (count - 2 * (count > 2)) + start * (count > 2) if values else []
+        words = [size] * (count - 2) + start if count > 2 else [size] * count if values else []
         try:
-            self._execute(self._edited(values), [*map(str, words)])
+            self._execute(tree, [*map(str, words)])
         finally:
             console.took_start = bool(keyboard.starts_given or count > 2 or self.outline.starts)
 
@@ -140,14 +142,9 @@ class Script:
             return self.outline.tree
         outline = deepcopy(self.outline)
         if not is_integer(values[0]):
-            node = self._data_for(outline, values)[0]
-            if isinstance(node, ast.Constant):
-                node.value = "".join(map(str, values[0]))
-            else:
-                node.elts = [ast.parse(repr(each), mode="eval").body for each in values[0]]
-                for part in ast.walk(node):
-                    ast.copy_location(part, node)
-        elif isinstance(outline.size, int):
+            retype(outline, values)
+            return outline.tree
+        if isinstance(outline.size, int):
             for statement in [*outline.repeated_calls()]:
                 statement.value = ast.copy_location(ast.Constant(None), statement.value)
             for constant in outline.sizes:
@@ -155,15 +152,6 @@ class Script:
         for constant, value in zip(outline.starts, values[1:3], strict=False):
             constant.value = int(value)
         return outline.tree
-
-    def _data_for(self, outline: Outline, values: Values) -> list[Any]:
-        """The one grid, or the one list of items, that is typed out in the program."""
-        if len(values) > 1 or not isinstance(values[0], list):
-            return []
-        is_grid = any(isinstance(each, list) for each in values[0])
-        found = [n for n in outline.data if is_grid == ast.unparse(n).startswith("[[")]
-        is_items = all(map(is_integer, values[0])) and len(found) == 1
-        return found if is_grid and len(found) == 1 or is_items else []
 
     def _definitions(self) -> dict[str, Any]:
         """Its own functions and classes, without the lines that would call them."""
@@ -178,6 +166,6 @@ class Script:
         vars(module).update(__file__=str(self.path or self.name), exit=sys.exit, quit=sys.exit)
         with warnings.catch_warnings(action="ignore"):
             code = compile(tree, self._file, "exec", dont_inherit=True)
-        process.become_main(module, [self.name, *words], self.folder)
+        become_main(module, [self.name, *words], self.folder)
         exec(code, vars(module))
         return vars(module)

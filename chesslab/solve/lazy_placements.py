@@ -14,7 +14,7 @@ from chesslab.core.board import Square
 from chesslab.core.errors import GaveUp, InputError, is_integer, one_of
 from chesslab.core.lazy import lazy
 from chesslab.core.limits import Budget, as_seconds
-from chesslab.core.process import is_told_to_stop
+from chesslab.core.process.jobs import is_told_to_stop
 from chesslab.core.results import Placement, turns
 from chesslab.core.showable import Showable
 from chesslab.core.words import brief, plural, roughly

@@ -75,11 +75,11 @@ def race(
     board: Board, start: Any, entrants: Entrants, seconds: float | None, closed: bool = False
 ) -> dict[str, tuple[int, str]]:
     """Each entrant's visits, and how it ended, such as "tour", "no tour", "stuck" or "gave up"."""
-    results = {}
+    results, wanted = {}, "closed tour" if closed else "tour"
     for name, options in entrants.items():
         try:
             tour = knights_tour(board, start, closed=closed, time_limit=seconds, **options)
-            results[name] = tour.visits, "no " * (not tour) + "closed " * closed + "tour"
+            results[name] = tour.visits, wanted if tour else f"no {wanted}"
         except GaveUp as error:
             stuck = error.partial is not None
             results[name] = (error.partial.visits, "stuck") if stuck else (error._steps, "gave up")

@@ -7,7 +7,7 @@ from chesslab.core.board import Board, Square
 from chesslab.core.errors import GaveUp
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import Piece
-from chesslab.core.process import deep_recursion
+from chesslab.core.process.recursion import deep_recursion
 from chesslab.core.results import Placement
 from chesslab.core.words import plural
 from chesslab.solve.question import Question

@@ -19,9 +19,7 @@ class Growth(NamedTuple):
     """How a variable's choices come and go as the search descends."""
 
     shrinks: bool  # Is a choice ever taken back?
-    deepens: (
-        float  # the share of calls that begin with more than their caller, less those with fewer
-    )
+    deepens: float  # the share of calls that begin with more than their caller, less the reverse
     by_ones: float  # the share of its gains that are a single choice
     leads_down: float  # the share of its choices after which a call begins, not one ends
 

@@ -56,8 +56,8 @@ class Clues:
 
     @property
     def side(self) -> int | None:
-        likely = [n for n in self.numbers if 1 < n <= MAX_SIDE] or [1] * (1 in self.numbers)
-        return self.size.cols if self.size else next(iter(likely), None)
+        likely = (n for n in self.numbers if 1 < n <= MAX_SIDE)
+        return self.size.cols if self.size else next(likely, 1 if 1 in self.numbers else None)
 
     def mention(self, word: str) -> bool:
         return bool(re.search(f"(?<![a-z])n?{word}", self.names))

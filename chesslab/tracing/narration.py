@@ -16,9 +16,8 @@ def narrate(search: Search, time: int) -> str:
         is_crash = search.recording.outcome.error is not None
         return f"The {'function crashes' if is_crash else 'recording ends'} here. {search.stopped}"
     if time == 0:
-        return "Nothing has run yet." + " Choosing nothing is solution 1." * search.solution_number(
-            0
-        )
+        aside = " Choosing nothing is solution 1." if search.solution_number(0) else ""
+        return f"Nothing has run yet.{aside}"
     parts, puzzle = [], search.puzzle
     if puzzle:
         went, came = search.change_at(time)

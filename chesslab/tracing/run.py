@@ -125,7 +125,8 @@ class Run(Sequence[Step], Showable):
             if other.variable.name != self.variable
             and _first_boards(other) != _first_boards(chosen)
         ]
-        return note + f" It could also be {' or '.join(rivals)}: choose with board=." * bool(rivals)
+        doubt = f" It could also be {' or '.join(rivals)}: choose with board=."
+        return note + doubt if rivals else note
 
     def save(
         self, path: str | PathLike[str], *, start: int = 0, stop: int | None = None, fps: float = 3

@@ -36,12 +36,8 @@ class Search:
         arguments: Sequence[Any] = (),
         overlay: Variable | None = None,
     ) -> None:
-        self.recording, self.puzzle, self.arguments, self.overlay = (
-            recording,
-            puzzle,
-            arguments,
-            overlay,
-        )
+        self.recording, self.puzzle = recording, puzzle
+        self.arguments, self.overlay = arguments, overlay
         self.has_choices = tree is not None
         self.tree = Tree(call_moves(recording)) if tree is None else tree
         self.end = len(recording) - 1
@@ -52,8 +48,8 @@ class Search:
 
     def _judge(self, rules: Puzzle) -> list[int] | None:
         tree = self.tree
-        solutions, spoilt = [0] * rules.is_solution([]), bytearray(len(tree))
-        nearly = False
+        solutions = [0] if rules.is_solution([]) else []
+        spoilt, nearly = bytearray(len(tree)), False
         for node, above in tree.walk():
             spoilt[node] = spoilt[tree.parent[node]]
             if spoilt[node]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from chesslab.core.errors import InputError, one_of
 from chesslab.core.limits import Budget
-from chesslab.core.process import deep_recursion
+from chesslab.core.process.recursion import deep_recursion
 from chesslab.puzzles.decoders import Reading
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.taught import WithCounters, WithMarks
@@ -50,7 +50,7 @@ def read_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> d
 
 
 _PIECES = Reading("a list of squares", lambda _, square: [(square, None)])
-_MARKS = Reading("signed marks", lambda square, mark: [(square, mark)] * (mark > 0))
+_MARKS = Reading("signed marks", lambda square, mark: [(square, mark)] if mark > 0 else [])
 _GRID = Reading("a grid", lambda row, cells: [((row, col), n) for col, n in enumerate(cells) if n])
 
 

@@ -39,7 +39,8 @@ class AttacksExplorer(Panel):
     def _resize(self) -> None:
         kept = [square for square in self.down if square in Board(self.size.value)]
         lost = plural(len(self.down) - len(kept), self.piece.chosen.name)
-        self._change(kept, f" {lost} fell off the board: Undo goes back." * (kept != self.down))
+        news = f" {lost} fell off the board: Undo goes back."
+        self._change(kept, "" if kept == self.down else news)
 
     def _change(self, squares: list[Square], news: str = "") -> None:
         if squares != self.down:

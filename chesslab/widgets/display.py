@@ -9,7 +9,7 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from chesslab.core.process import kernel_request
+from chesslab.core.process.progress import kernel_request
 from chesslab.drawing.notebook import image_html
 from chesslab.widgets.wired import read_files
 

@@ -70,7 +70,7 @@ def highlighted(code: str) -> str:
 
 def code_html(lines: Sequence[tuple[int, str]], lit: int) -> str:
     return "".join(
-        f'<div class="{"chesslab-lit" * (number == lit)}">'
+        f'<div class="{"chesslab-lit" if number == lit else ""}">'
         f"{'▸' if number == lit else ' '}{number:3} {highlighted(text[:300])}</div>"
         for number, text in lines
     )

@@ -8,8 +8,9 @@ from typing import Any, Generic, TypeVar
 
 import ipywidgets as widgets
 
-from chesslab.core import process
 from chesslab.core.errors import GaveUp, InputError
+from chesslab.core.process.jobs import Job, foreground
+from chesslab.core.process.threads import drawing_lock
 from chesslab.widgets.controls import button, row, set_visible
 from chesslab.widgets.display import Page, close_earlier_run, show_with_still
 from chesslab.widgets.picture import Picture
@@ -45,7 +46,7 @@ class Panel(widgets.VBox):
         self.page = Page(still=f"chesslab-{self.model_id}")
         self.message = ""
         self._resume: Callable[[], None] | None = None
-        self._job: process.Job | None = None
+        self._job: Job | None = None
         self._is_answering = False
         self.offer(None)
         self.on(self.stop, self.on_stop)
@@ -81,7 +82,7 @@ class Panel(widgets.VBox):
         """An answer may set other controls. Those changes need no answers of their own."""
 
         def run(*args: Any) -> None:
-            with process.drawing:
+            with drawing_lock:
                 if not self._is_answering:
                     with self._answering():
                         answer(*args)
@@ -90,7 +91,7 @@ class Panel(widgets.VBox):
 
     @contextmanager
     def _answering(self) -> Iterator[None]:
-        with process.foreground(), ExitStack() as held:
+        with foreground(), ExitStack() as held:
             # The pictures go first. The other widgets follow, with one message each.
             for widget in _with_descendants(self.children):
                 if not isinstance(widget, Picture | Clock):
@@ -131,17 +132,15 @@ class Panel(widgets.VBox):
 
     def _start(self, slow: Slow[Result], seconds: float, delay: float = 0) -> None:
         self.say(slow.waiting)
-        self.follow(process.Job(lambda: slow.work(seconds), delay), slow, seconds)
+        self.follow(Job(lambda: slow.work(seconds), delay), slow, seconds)
 
-    def follow(self, job: process.Job, slow: Slow[Result], seconds: float = FIRST_TRY) -> None:
+    def follow(self, job: Job, slow: Slow[Result], seconds: float = FIRST_TRY) -> None:
         """Show a job's progress and its outcome, unless another question has come since."""
 
         def report(text: str, best: Any) -> None:
-            with process.drawing, self._answering():
+            with drawing_lock, self._answering():
                 if self._job is job:
-                    if (
-                        job.is_holding_a_cell
-                    ):  # The kernel is busy, so it may not get a click on Stop.
+                    if job.is_holding_a_cell:  # A busy kernel may not get a click on Stop.
                         set_visible(self.stop, False)
                         text += " The toolbar's stop button ends it."
                     self.progress.value = as_text(text)
@@ -149,7 +148,7 @@ class Panel(widgets.VBox):
                         slow.improved(best)
 
         def finish(_: object) -> None:
-            with process.drawing, self._answering():
+            with drawing_lock, self._answering():
                 if self._job is job:
                     self._finish(job, slow, seconds if job.stopped.is_set() else 5 * seconds)
 
@@ -158,7 +157,7 @@ class Panel(widgets.VBox):
         self._job, job.report = job, report
         job.outcome.add_done_callback(finish)
 
-    def _finish(self, job: process.Job, slow: Slow[Result], next_seconds: float) -> None:
+    def _finish(self, job: Job, slow: Slow[Result], next_seconds: float) -> None:
         def go_on() -> None:
             self._start(slow, next_seconds)
 
@@ -176,7 +175,7 @@ class Panel(widgets.VBox):
     def wait(self) -> None:
         """Until the searches are over. One may start the next."""
         while True:
-            with process.drawing:
+            with drawing_lock:
                 job = self._job
             if not job:
                 return
@@ -184,7 +183,7 @@ class Panel(widgets.VBox):
 
     def close(self) -> None:
         if hasattr(self, "_job") and self.comm:
-            with process.drawing:
+            with drawing_lock:
                 self.offer(None)
                 self.clock.running = False
                 _close_all([*self.children, self.search_row])
@@ -192,7 +191,7 @@ class Panel(widgets.VBox):
         super().close()
 
     def _ipython_display_(self, **_: Any) -> None:
-        with process.drawing:
+        with drawing_lock:
             show_with_still(self)
 
     def __repr__(self) -> str:

@@ -20,7 +20,7 @@ def panes_html(step: Step) -> str:
     if handed_back := returned(step.search, step.time):
         variables += _rows([(handed_back, True)])
     has_printed = bool(step.search.recording.outcome.printed)
-    room = (6 if step.scene else 18) - 2 * has_printed
+    room = (6 if step.scene else 18) - (2 if has_printed else 0)
     stack = "<b>Call stack, newest first</b>" + _rows((row, False) for row in moment.stack(room))
     if has_printed:
         stack += "<b>Printed</b>" + _rows((row, False) for row in step.printed.splitlines()[-3:])
@@ -43,7 +43,7 @@ def _code_that_fits(moment: Moment) -> list[tuple[int, str]]:
 
 def _rows(rows: Iterable[tuple[str, bool]]) -> str:
     return "".join(
-        f'<div class="{"chesslab-changed" * is_new}">{escape(text[:200])}</div>'
+        f'<div class="{"chesslab-changed" if is_new else ""}">{escape(text[:200])}</div>'
         for text, is_new in rows
     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import ipywidgets as widgets
 import numpy as np
 
-from chesslab.core import process
+from chesslab.core.process.jobs import Job
 from chesslab.core.words import plural
 from chesslab.drawing import tree as tree_picture
 from chesslab.drawing.canvas import png
@@ -107,7 +107,7 @@ class Stepper(Panel):
         """Work out the times at which it stops. The last one shows how the run ends."""
         search = self.run.search
         stops = [np.array(search.tree.times), np.array([search.end], np.uint32)]
-        stops += [search.refusals.times] * (self.unit.value == "try")
+        stops += [search.refusals.times] if self.unit.value == "try" else []
         self._stops = (
             range(search.end + 1) if self.unit.value == "line" else np.unique(np.concatenate(stops))
         )
@@ -187,7 +187,7 @@ class Stepper(Panel):
         slow = Slow(
             lambda _: work(), lambda _: over(saved), "", lambda _: over("Nothing was saved.")
         )
-        self.follow(process.Job(work), slow)
+        self.follow(Job(work), slow)
 
     def still(self) -> tuple[bytes, str]:
         """The first trouble or solution says more than the empty board does."""

@@ -117,9 +117,8 @@ class TourExplorer(Panel):
         work = plural(tour.visits, "visit")
         work += f", {plural(tour.calls, 'call')}" if self.method.value == "plain" else ""
         if tour:
-            outcome = (
-                f"A {'closed ' * tour.closed}tour from {tour.start} to {tour.path[-1]}: {work}."
-            )
+            kind = "closed tour" if tour.closed else "tour"
+            outcome = f"A {kind} from {tour.start} to {tour.path[-1]}: {work}."
         else:
             outcome = f"There is no {self._wanted} from {tour.start}. {tour.reason}"
             outcome += f" ({work})" if tour.visits else ""
@@ -134,7 +133,7 @@ class TourExplorer(Panel):
     def _show_starts(self, starts: Starts) -> None:
         self.picture.show(Scene(self._board, starts=starts))
         answers = Counter(starts.values())
-        count = f"{'at least ' * (None in answers)}{answers[True]:,} of the {len(starts):,}"
+        count = f"{'at least ' if None in answers else ''}{answers[True]:,} of the {len(starts):,}"
         rest = f" For {answers[None]:,} it is not known yet." if None in answers else ""
         self.say(f"A {self._wanted} can start on {count} squares.{rest}")
 

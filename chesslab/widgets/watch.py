@@ -11,9 +11,10 @@ import ipywidgets as widgets
 
 from chesslab.checking.report import Report
 from chesslab.checking.traced import plan_call, record, trace
-from chesslab.core import process
 from chesslab.core.board import Board, as_board, as_square
 from chesslab.core.errors import InputError
+from chesslab.core.process.jobs import Job, foreground
+from chesslab.core.process.progress import finish_before_next_cell, is_person_in_notebook
 from chesslab.core.words import plural
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.touring import Touring
@@ -48,24 +49,24 @@ def watch(function: Callable[..., Any] | Run | Report, /, *args: Any, **options:
 
 
 def open_stepper(planned: Plan, is_last_in_cell: bool) -> Stepper:
-    if process.is_person_in_notebook() and is_last_in_cell:
+    if is_person_in_notebook() and is_last_in_cell:
         return open_while_recording(*planned)
     return _stepper(record(*planned))
 
 
 def open_while_recording(recording: Recording, read: Callable[[Recording], Run]) -> Stepper:
-    job = process.Job(work := partial(record, recording, read))
+    job = Job(work := partial(record, recording, read))
     try:
         if job.done.wait(_FIRST_LOOK):
             return _stepper(job.outcome.result())
-        with process.foreground():
+        with foreground():
             stepper = _stepper(read(recording.so_far()))
     except BaseException:
         job.stopped.set()
         raise
     stepper.guarded(stepper.follow)(job, Slow(lambda _: work(), stepper.extend, ""))
     if isinstance(stepper, OwnStepper):
-        process.finish_before_next_cell(job)
+        finish_before_next_cell(job)
     return stepper
 
 
@@ -126,9 +127,7 @@ class TaughtStepper(Stepper):
         if isinstance(rules, Placing) and self.function is not max_pieces:
             k = rules.k or 0
             self.k = self.sliders["k"] = k_slider(k, max(k, self._most_k()))
-            self._k = (
-                None if self.call.get("k") is None else k
-            )  # Unless chosen, it follows the size.
+            self._k = None if self.call.get("k") is None else k  # None follows the size.
         for name, slider in self.sliders.items():
             self.on(slider, self._choose_k if name == "k" else self._record_the_start)
         return list(self.sliders.values())
@@ -161,7 +160,7 @@ class TaughtStepper(Stepper):
 
     def _record_more(self) -> None:
         work = partial(trace, self.function, **self._question())
-        self.follow(process.Job(work), Slow(lambda _: work(), self.extend, ""))
+        self.follow(Job(work), Slow(lambda _: work(), self.extend, ""))
 
     def load(self, run: Run, time: int = 0) -> None:
         super().load(run, time)
@@ -170,7 +169,7 @@ class TaughtStepper(Stepper):
             TOO_LARGE,
             TOO_MANY_CHANGES,
         )
-        steps, why = plural(len(run) - 1, "move"), f" {run.stopped}" * is_full
+        steps, why = plural(len(run) - 1, "move"), f" {run.stopped}" if is_full else ""
         self.note.value = as_text(
             f"Only the first {steps} are recorded.{why}"
             if run.stopped

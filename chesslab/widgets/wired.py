@@ -8,7 +8,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from chesslab.core import process
+from chesslab.core.process.threads import drawing_lock
 
 
 def read_files(*names: str) -> str:
@@ -23,7 +23,7 @@ class _Wired(anywidget.AnyWidget):
 
         def receive(_widget: Any, request: dict[str, Any], _buffers: Any) -> None:
             began = time.perf_counter()
-            with process.drawing:
+            with drawing_lock:
                 answer(request["value"])
             self.send(request | {"took": 1000 * (time.perf_counter() - began)})
 

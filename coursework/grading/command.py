@@ -63,11 +63,13 @@ def main(
         problems = essays.read_marks(book, records)
         graded = _grade(handins, course, book, records)
         click.echo(f"{plural(len(handins), 'hand-in')}, {graded} graded now.")
-        click.echo(f"Nobody's files, left out: {', '.join(strays)}\n" * bool(strays), nl=False)
+        if strays:
+            click.echo(f"Nobody's files, left out: {', '.join(strays)}")
         records = dict(sorted(records.items(), key=lambda pair: pair[1].student.casefold()))
         _write_outputs(course, book, records, problems, lms, provisional)
     except (InputError, OSError) as error:
-        advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
+        is_locked = isinstance(error, PermissionError)
+        advice = " If it is open in another program, close it." if is_locked else ""
         click.echo(f"Error: {error}{advice}", err=True)
         sys.exit(2)
     except KeyboardInterrupt:
@@ -150,8 +152,8 @@ def _write_outputs(
         total = auto + (written or 0) if auto is not None and is_whole else None
         totals |= {} if total is None else {record.lms_id: total}
         why = [*record.problems, *problems.get(key, [])]
-        why += [essays.STALE] * (key in stale)
-        why += ["Not in the LMS's sheet."] * bool(lms and record.lms_id not in lms.row_of)
+        why += [essays.STALE] if key in stale else []
+        why += ["Not in the LMS's sheet."] if lms and record.lms_id not in lms.row_of else []
         attention |= {record.student: " ".join(why)} if why else {}
         late = record.late or (lms.lateness(record.lms_id) if lms else "")
         rows.append([record.student, *points, auto, written, total, late, " ".join(why)])

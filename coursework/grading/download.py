@@ -93,7 +93,7 @@ def _from_canvas(file: File) -> tuple[Handin, File] | None:
     student = "_".join(filter(None, found.group("name", "id")))
     parts = [found["name"], found["late"] and "LATE", found["id"], found["attachment"]]
     feedback = "_".join([*filter(None, parts), "feedback.html"])
-    late, number = "late" * bool(found["late"]), int(found["attachment"] or 0)
+    late, number = "late" if found["late"] else "", int(found["attachment"] or 0)
     return Handin(student, found["id"]), file._replace(
         time=number, feedback_name=feedback, late=late
     )

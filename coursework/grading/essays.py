@@ -72,9 +72,8 @@ def _changed_rows(
             points, comment = as_number(mark), comment.removeprefix("'")
             state, _, version = was.partition(" on ")
             if student not in records or not records[student].results:
-                problems[""] += [
-                    f"{file.name} has a mark for {student!r}, who has no graded work."
-                ] * bool(mark)
+                stray = f"{file.name} has a mark for {student!r}, who has no graded work."
+                problems[""] += [stray] if mark else []
             elif mark and (points is None or points > most):
                 problems[student].append(
                     f"{file.name} has the mark {mark!r}, which is no number from 0 to {most:g}."

@@ -107,7 +107,7 @@ def note_outcomes(
                     "hint": "Run its cell: the error says where.",
                 }
             if each.get("is_all_or_nothing"):
-                each["points"], each["earned"] = points, points * (not each["mistake"])
+                each["points"], each["earned"] = points, 0 if each["mistake"] else points
             for key in ("message", "hint") if each["mistake"] else ():
                 if _gives_away(each.get(key) or "", assignment, record.code, is_hint=key == "hint"):
                     each[key] = _WITHHELD
@@ -118,10 +118,10 @@ def note_outcomes(
 
 def _doubts(question: str, message: str, work: Work) -> list[str]:
     """Reasons to think that points were lost to something other than a wrong answer."""
-    doubts = [f"{question} is defined more than once."] * (question in work.rewritten)
+    doubts = [f"{question} is defined more than once."] if question in work.rewritten else []
     if lost := re.search(r"NameError: name ('\w+')|No module named ('\w+')", message):
         doubts.append(f"{question} needs {lost[1] or lost[2]}, which is not in {work.file}.")
-    return doubts + [f"{question} calls input()."] * ("EOFError" in message)
+    return [*doubts, f"{question} calls input()."] if "EOFError" in message else doubts
 
 
 def _gives_away(text: str, assignment: Assignment, own_code: str, is_hint: bool) -> bool:

@@ -71,7 +71,7 @@ def recover(files: list[File], assignment: Assignment) -> Work:
     attached = [f for f, _ in others if f.batch == file.batch or f.time > file.time]
     work.essay = "\n\n".join([*filter(None, essays)][:1] + [*map(_as_part_of_essay, attached)])
     if assignment.essay and not any(essays):
-        work.problems.append(_NO_ESSAY + " See the other files." * bool(attached))
+        work.problems.append(f"{_NO_ESSAY} See the other files." if attached else _NO_ESSAY)
     if re.search(r"\]\((attachment|data):", work.essay):
         work.problems.append("The written answer has a picture, which only the original shows.")
     return work

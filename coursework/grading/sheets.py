@@ -46,7 +46,8 @@ class Sheet:
         self._fields: list[list[list[str]]] = [[]]  # each as its text, and what ends it
         for found in re.finditer(field, text):
             self._fields[-1].append([*found.groups()])
-            self._fields += [[]] * (found[2] != self.separator)
+            if found[2] != self.separator:
+                self._fields.append([])
         self.rows = [[_unquoted(text) for text, _ in row] for row in self._fields]
 
     def column(self, index: int) -> list[str]:

@@ -1,0 +1,139 @@
+"""The task "maze". A way may be given as its squares, as its moves, or marked on a grid."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from random import Random
+from textwrap import wrap
+from typing import Any
+
+from chesslab.core.board import Square, is_pair
+from chesslab.course.dialects import dialect
+from chesslab.judging.by_rules import fault_in, judge_several, picture_of, unless_none
+from chesslab.judging.diagnosis import Diagnosis, unreadable
+from chesslab.judging.forms import cells, is_none
+from chesslab.judging.task import Case, Task
+from chesslab.puzzles.decoders import Choice
+from chesslab.puzzles.maze import Maze
+from chesslab.puzzles.puzzle import Path
+
+_MOVES = {"r": (0, 1), "d": (1, 0), "l": (0, -1), "u": (-1, 0)}  # right and down come first
+_FORMS = "a list of (row, col) pairs, or None if there is no way"
+
+
+def _steps(path: Path) -> list[Choice]:
+    if not path:
+        return [((0, 0), None)]
+    row, col = path[-1][0]
+    return [((row + r, col + c), None) for r, c in _MOVES.values()]
+
+
+def _judge(answer: Any, rows: list[str]) -> Diagnosis | None:
+    puzzle = Maze(rows)
+    if is_none(answer):
+        diagnosis = unless_none(answer, puzzle, _steps)
+        if diagnosis and not unless_none(answer, puzzle, lambda path: _steps(path)[:2]):
+            return replace(
+                diagnosis, hint="Every way here has a step up or to the left. Can yours?"
+            )
+        return diagnosis
+    ways = [_way(answer, puzzle)]
+    if ways == [None] and isinstance(answer, list):
+        ways = [_way(each, puzzle) for each in answer]
+    paths: list[Path] = []
+    for way in ways:
+        if way is None:
+            return unreadable(answer, _FORMS)
+        if isinstance(way, set):
+            sentence = "The squares that it marks make no single way from the start to the end."
+            return Diagnosis("incomplete", sentence, replace(picture_of(puzzle, []), wrong=way))
+        paths.append([(square, None) for square in way])
+        if fault := fault_in(
+            puzzle, paths[-1], f"The way ends at {way[-1]}, not at {puzzle.goal}."
+        ):
+            return fault
+    return judge_several(paths, puzzle, _steps)
+
+
+def _way(answer: Any, puzzle: Maze) -> list[Square] | set[Square] | None:
+    """Its squares in order. If they are marked on a grid and have no such order, a set of them."""
+    if isinstance(answer, str) and {*answer.lower()} <= _MOVES.keys():
+        way = [(0, 0)]
+        for down, across in map(_MOVES.__getitem__, answer.lower()):
+            way.append((way[-1][0] + down, way[-1][1] + across))
+        return way
+    with suppress(ValueError, TypeError):
+        if puzzle.board.cols > 2 and answer and all(isinstance(row, list) for row in answer):
+            grid = cells(answer, puzzle.board)
+            is_numbered = grid[0, 0] != grid[puzzle.goal]
+            marked = {s for s in grid if grid[s] == grid[0, 0] or is_numbered and grid[s]}
+            return _in_order([(0, 0)], marked, puzzle.goal) or marked
+    if isinstance(answer, list) and answer and all(map(is_pair, answer)):
+        return [(row, col) for row, col in answer]
+    return None
+
+
+def _in_order(way: list[Square], marked: set[Square], goal: Square) -> list[Square] | None:
+    if way[-1] == goal:
+        return way if len(way) == len(marked) else None
+    ahead = (square for square, _ in _steps([(way[-1], None)]) if square in marked - {*way})
+    return next(filter(None, (_in_order([*way, each], marked, goal) for each in ahead)), None)
+
+
+class _MazeTask(Task):
+    _wants_all = False
+
+    def _dialects(self) -> list[Task]:
+        """Functions for grids of numbers mostly take them to be square."""
+        square = replace(self, cases=[(_widened(rows, 5, 5),) for (rows,) in self.cases])
+        extras = {
+            "": (),
+            " and its size": (5,),
+            " and two squares": ((0, 0), (4, 4)),
+            " and four numbers": (0, 0, 4, 4),
+        }
+        return [
+            dialect(square, f"with {wall} for a wall{words}", partial(_as_numbers, wall, extra))
+            for wall, (words, extra) in product((0, 1), extras.items())
+        ]
+
+    def _cases_like(self, own: Case) -> list[Case]:
+        rng, height, width = Random(0), len(own[0]), len(own[0][0])
+        mazes = [rows for (rows,) in self.cases if len(rows) <= height and len(rows[0]) <= width]
+        for _ in range(20):  # Open ground has so many ways that a right search may take too long.
+            across = min(width, 5)
+            marks = "".join([".", *rng.choices("..#", k=min(height, 5) * across - 2), "."])
+            mazes.append(wrap(marks, across))
+        return [own, *((_widened(rows, height, width),) for rows in mazes)]
+
+
+def _widened(rows: list[str], height: int, width: int) -> list[str]:
+    """A corridor leads from its way out to the corner of a larger maze."""
+    rows = [*(row.ljust(width, "#") for row in rows[:-1]), rows[-1].ljust(width, ".")]
+    return rows + [".".rjust(width, "#")] * (height - len(rows))
+
+
+def _as_numbers(wall: int, extra: Case, rows: list[str]) -> Case:
+    return [[wall if cell == "#" else 1 - wall for cell in row] for row in rows], *extra
+
+
+_MAZES = [
+    ".",
+    "..",
+    ". .",
+    ".# #.",
+    ".. #.",
+    "... .#. .#.",
+    "... .## ...",
+    "... ..# .#.",
+    ".#... .#.#. ...#.",
+    "..... ####. ..... .#### .....",
+    ".... .##. .#.. .#.# .#..",
+]
+_HINTS = {
+    "crash": "The maze is strings, with # for a wall, and need not be square. Step to the crash.",
+}
+MAZE = _MazeTask(
+    "maze", [(rows.split(),) for rows in _MAZES], valid=_judge, puzzle=Maze, hints=_HINTS
+)

@@ -1,0 +1,55 @@
+"""The tasks "permutations" and "subsets"."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import combinations, permutations
+from typing import Any
+
+from chesslab.core.words import brief
+from chesslab.judging.by_rules import fault_in, picture_of
+from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
+from chesslab.judging.task import Task
+from chesslab.puzzles.sequences import Permutations, Subsets
+
+
+def _judge_all(
+    answer: Any, puzzle: Subsets, right: list[Any], key: Callable[..., Any]
+) -> Diagnosis | None:
+    """`key` makes two answers that count as the same equal."""
+    if answer is None:
+        return absent(
+            answer, f"{list(right[-1])} is an answer", picture_of(puzzle, [*enumerate(right[-1])])
+        )
+    if not (isinstance(answer, list) and all(isinstance(each, list) for each in answer)):
+        return unreadable(answer, "a list of answers, each a list, a tuple or a set of items")
+    for each in answer:
+        if strangers := [item for item in each if item not in [*puzzle.items]]:
+            return Diagnosis(
+                "wrong-answer", f"One answer holds {brief(strangers[0])}, which is no item."
+            )
+        if fault := fault_in(puzzle, [*enumerate(each)], f"The answer {each} leaves out an item."):
+            return fault
+    found = Counter(map(key, answer))
+    for each in right:
+        scene, times = picture_of(puzzle, [*enumerate(each)]), found[key(each)]
+        if times > 1:
+            return Diagnosis("repeated", f"The answer {list(each)} comes {times} times.", scene)
+    for each in right:
+        if not found[key(each)]:
+            sentence = f"It finds {len(found)} of the {len(right)}, and misses {list(each)}."
+            return Diagnosis("missing", sentence, picture_of(puzzle, [*enumerate(each)]))
+    return None
+
+
+def _judge_orders(answer: Any, items: list[int]) -> Diagnosis | None:
+    return _judge_all(answer, Permutations(items), [*permutations(items)], tuple)
+
+
+def _judge_subsets(answer: Any, items: list[int]) -> Diagnosis | None:
+    right = [each for k in range(len(items) + 1) for each in combinations(items, k)]
+    return _judge_all(answer, Subsets(items), right, frozenset)
+
+
+_ITEMS = [([7, 4, 9, 5, 8][:n],) for n in range(1, 6)]  # None of them could be an index.
+PERMUTATIONS = Task("permutations", _ITEMS, valid=_judge_orders, puzzle=Permutations)
+SUBSETS = Task("subsets", [([],), *_ITEMS], valid=_judge_subsets, puzzle=Subsets)

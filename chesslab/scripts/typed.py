@@ -1,0 +1,127 @@
+"""The puzzle that is typed out in a program, and how to type another in its place.
+
+Cases come as the tasks have them. Each is written in the program's own way.
+"""
+
+import ast
+import re
+from contextlib import suppress
+from typing import Any
+
+from chesslab.core.errors import is_integer
+from chesslab.scripts.outline import Outline
+
+Values = tuple[Any, ...]
+_COLOURS = re.compile(r"(?i)[mk]|\w*colou?rs?(_count)?")
+
+
+def own_case(outline: Outline, like: Values) -> Values | None:
+    """The program's own puzzle, if it has one of the same kind as this case."""
+    if not (nodes := _nodes_for(outline, like)):
+        return None
+    value = ast.literal_eval(nodes[0])
+    if is_maze(like):
+        return (["".join("." if cell == value[0][0] else "#" for cell in row) for row in value],)
+    if is_graph(like):
+        return _neighbours(value), next((each.value for each in _colours(outline)), 3)
+    return (value,)
+
+
+def retype(outline: Outline, case: Values) -> None:
+    """Change the tree. Its line numbers stay as they are."""
+    for node in _nodes_for(outline, case):
+        new = ast.parse(repr(_written_like(ast.literal_eval(node), case)), mode="eval").body
+        for part in ast.walk(new):
+            ast.copy_location(part, node)
+        vars(node).update(vars(new))
+    for node in _colours(outline) if is_graph(case) else ():
+        node.value = case[1]
+
+
+def is_maze(case: Values) -> bool:
+    return len(case) == 1 and _is_list_of(str, case[0])
+
+
+def is_graph(case: Values) -> bool:
+    return len(case) == 2 and _is_list_of(list, case[0]) and is_integer(case[1])
+
+
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and {*map(type, value)} == {kind}
+
+
+def _nodes_for(outline: Outline, case: Values) -> list[Any]:
+    literals = {}
+    for _, node in outline.named:
+        with suppress(ValueError, TypeError):
+            if isinstance(value := ast.literal_eval(node), list | dict | str) and len(value) > 1:
+                literals[node] = value
+    if is_maze(case):
+        return [node for node, value in literals.items() if _could_be_maze(value)]
+    if is_graph(case):
+        takes_k = outline.asks or _colours(outline)
+        return [node for node, value in literals.items() if takes_k and _neighbours(value)]
+    if len(case) != 1 or not isinstance(case[0], list):
+        return []
+    fits = _could_be_sudoku if _is_list_of(list, case[0]) else _could_be_items
+    found = [node for node, value in literals.items() if fits(value)]
+    return found if len(found) == 1 else []
+
+
+def _written_like(old: Any, case: Values) -> Any:
+    if is_maze(case):
+        floor = old[0][0]
+        wall = next(cell for row in old for cell in row if cell != floor)
+        rows = [[wall if cell == "#" else floor for cell in row] for row in case[0]]
+        return [*map("".join, rows)] if isinstance(old[0], str) else rows
+    if is_graph(case) and _is_matrix(old):
+        return [[int(node in row) for node in range(len(case[0]))] for row in case[0]]
+    if is_graph(case) and isinstance(old, dict):
+        return dict(enumerate(case[0]))
+    return "".join(map(str, case[0])) if isinstance(old, str) else case[0]
+
+
+def _is_grid(value: Any) -> bool:
+    is_rows = _is_list_of(list, value) or _is_list_of(str, value)
+    is_even = is_rows and len({*map(len, value)}) == 1
+    return is_even and all(isinstance(cell, int | str) for row in value for cell in row)
+
+
+def _could_be_maze(value: Any) -> bool:
+    """It has two marks, and the way in and the way out have the same one."""
+    if not (_is_grid(value) and min(len(value), len(value[0])) > 2):
+        return False
+    return len({cell for row in value for cell in row}) == 2 and value[0][0] == value[-1][-1]
+
+
+def _could_be_sudoku(value: Any) -> bool:
+    return _is_list_of(list, value) and _is_grid(value) and len(value) == len(value[0]) > 3
+
+
+def _could_be_items(value: Any) -> bool:
+    """A list or a short word with nothing in it twice."""
+    is_flat = value.isalnum() if isinstance(value, str) else isinstance(value, list)
+    is_flat = is_flat and all(isinstance(item, int | str) for item in value)
+    return is_flat and len({*value}) == len(value)
+
+
+def _is_matrix(value: Any) -> bool:
+    return _is_grid(value) and len(value) == len(value[0]) and {*sum(value, [])} <= {0, 1}
+
+
+def _neighbours(value: Any) -> list[list[int]] | None:
+    """Of a matrix, or of a list or dict of neighbours. None if it is no graph with an edge."""
+    if isinstance(value, dict):
+        value = [value.get(node) for node in range(len(value))]
+    if not _is_list_of(list, value):
+        return None
+    if _is_matrix(value):
+        value = [[node for node, cell in enumerate(row) if cell] for row in value]
+    edges = [(a, b) for a, row in enumerate(value) for b in row]
+    return value if edges and all(a != b and (b, a) in edges for a, b in edges) else None
+
+
+def _colours(outline: Outline) -> list[Any]:
+    """The constants that say how many colours there are."""
+    named = (node for name, node in outline.named if _COLOURS.fullmatch(name))
+    return [node for node in named if is_integer(getattr(node, "value", None)) and node.value > 0]

@@ -1,0 +1,140 @@
+"""Mazes, graphs and sudokus are taken in the form that their authors chose."""
+
+import pytest
+
+import chesslab as cl
+
+MAZE = """
+def walk(maze, way):
+    (row, col), last = way[-1], len(maze) - 1
+    if (row, col) == (last, last):
+        return way
+    for r, c in [(row + 1, col), (row, col + 1), (row - 1, col), (row, col - 1)]:
+        if 0 <= r <= last and 0 <= c <= last and maze[r][c] == FLOOR and (r, c) not in way:
+            if found := walk(maze, way + [(r, c)]):
+                return found
+def solve(maze):
+    way, side = walk(maze, [(0, 0)]), range(len(maze))
+    return way and ANSWER
+"""
+WAYS = {
+    "squares": "way",
+    "marks": "[[int((r, c) in way) for c in side] for r in side]",
+    "step numbers": "[[(r, c) in way and way.index((r, c)) + 1 or 0 for c in side] for r in side]",
+    "moves": "''.join('UL RD'[2 * (c - a) + d - b + 2] for (a, b), (c, d) in zip(way, way[1:]))",
+}
+MAZE_FAULTS = [
+    (", (row - 1, col)", "", "missing"),
+    ("maze[r][c] == FLOOR", "True", "illegal-move"),
+    ("(last, last)", "(last, last - 1)", "incomplete"),
+]
+GRAPH = """
+def paint(graph, k, colours):
+    node = len(colours)
+    if node == len(graph):
+        return colours
+    for colour in range(1, k + 1):
+        if all(colours[other] != colour for other in range(node) if JOINED):
+            if found := paint(graph, k, colours + [colour]):
+                return found
+def solve(graph, k):
+    return paint(graph, k, [])
+"""
+GRAPHS = {
+    "graph[node][other]": [[0, 1, 1, 1], [1, 0, 1, 0], [1, 1, 0, 1], [1, 0, 1, 0]],
+    "other in graph.get(node)": {0: [1, 2, 3], 1: [0, 2], 2: [0, 1, 3], 3: [0, 2]},
+}
+COLOUR_PRINTS = [
+    "print('The colours:', *found)",
+    "print(found)",
+    "[print('Node', n, '->', 'no red blue tan grey'.split()[c]) for n, c in enumerate(found)]",
+]
+
+
+def verdicts(source, driver, task, tmp_path):
+    """On its function, and on the whole program."""
+    (file := tmp_path / "mine.py").write_text(source + driver)
+    exec(source, names := {})
+    return cl.check(names["solve"], task), cl.check(cl.script(file), task)
+
+
+@pytest.mark.parametrize("floor", [0, 1])
+@pytest.mark.parametrize("way", WAYS)
+def test_a_maze_of_numbers(tmp_path, floor, way):
+    rows = [[floor ^ (c > r) for c in range(5)] for r in range(5)]
+    driver = f"maze = {rows}\nprint(*maze, sep='\\n')\nprint('So:', solve(maze) or 'no path')"
+    source = f"FLOOR = {floor}" + MAZE.replace("ANSWER", WAYS[way])
+    assert all(reports := verdicts(source, driver, "maze", tmp_path)), reports
+    for old, new, mistake in MAZE_FAULTS:
+        function, program = verdicts(source.replace(old, new), driver, "maze", tmp_path)
+        assert not function and not program
+        if mistake == "missing":
+            assert "a step up" in function.hint and "a step up" in program.hint
+
+
+@pytest.mark.parametrize("prints", COLOUR_PRINTS)
+@pytest.mark.parametrize("joined", GRAPHS)
+def test_a_graph_as_a_matrix_or_a_dict(tmp_path, joined, prints):
+    driver = f"found = solve({GRAPHS[joined]}, 3)\n{prints} if found else print('No solution')"
+    source = GRAPH.replace("JOINED", joined)
+    assert all(reports := verdicts(source, driver, "colouring", tmp_path)), reports
+    for old, new, mistake in [
+        ("other in range(node)", "other in range(node)[-1:]", "attacking"),
+        ("return found\n", "return found\n            break\n", "missing"),
+        ("k + 1", "k + 2", "wrong-answer"),
+    ]:
+        function, program = verdicts(source.replace(old, new), driver, "colouring", tmp_path)
+        assert not function and program.mistake == mistake
+
+
+def test_the_failing_case_is_shown_in_the_functions_own_form():
+    exec(
+        GRAPH.replace("JOINED", "graph[node][other]").replace("range(node)", "range(node)[-1:]"),
+        names := {"cl": cl},
+    )
+    report = eval("cl.check(solve, 'colouring')", names)
+    assert report.case == ([[0, 1, 1], [1, 0, 1], [1, 1, 0]], 2)
+    assert "0 and 2 both have colour 1" in report.message
+    assert eval(report.watch, names).run.trouble[0].kind == "attacking"
+
+
+def test_a_list_of_colourings_must_be_whole():
+    def every(graph, k):
+        found = [[]]
+        for node, near in enumerate(graph):
+            found = [
+                f + [c] for f in found for c in range(k) if all(f[n] != c for n in near if n < node)
+            ]
+        return found
+
+    assert cl.check(every, "colouring")
+    assert cl.check(lambda graph, k: every(graph, k)[:4], "colouring").mistake == "missing"
+
+
+def test_a_sudoku_of_text_with_its_size_typed_in(tmp_path):
+    source = """
+def solve(g):
+    for r, c in ((r, c) for r in range(len(g)) for c in range(len(g)) if g[r][c] == "."):
+        box = [x for row in g[r // 3 * 3 :][:3] for x in row[c // 3 * 3 :][:3]]
+        for g[r][c] in sorted({*"123456789"} - {*g[r], *box, *(row[c] for row in g)}):
+            if solve(g):
+                return True
+        g[r][c] = "."
+        return False
+    return True
+"""
+    (file := tmp_path / "mine.py").write_text(source)
+    assert (report := cl.check(cl.script(file), "sudoku")), report
+    file.write_text(source.replace("*box, ", ""))
+    assert cl.check(cl.script(file), "sudoku").mistake == "attacking"
+
+
+def test_a_program_may_raise_that_there_is_none_but_only_if_there_is_none(tmp_path):
+    source = "FLOOR = 1" + MAZE.replace(
+        "    return way and ANSWER",
+        "    if not way:\n        raise ValueError('No solution')\n    return way",
+    )
+    (file := tmp_path / "mine.py").write_text(source)
+    assert cl.check(cl.script(file), "maze")
+    file.write_text(source.replace(", (row - 1, col)", ""))
+    assert not cl.check(cl.script(file), "maze")
