@@ -65,6 +65,30 @@ def test_a_wrong_tour_program(program, fault):
     assert fault != "prints a stuck board" or "none to find" in report.message
 
 
+def test_a_rule_that_fails_from_a_few_starts_does_not_pass(program):
+    greedy = whole.tour().replace("len(free(*square))):", "len(free(*square)))[:1]:")
+    source = greedy.replace("[:1]:", "[: 8 if n < 6 else 1]:")
+    report = cl.check(program(source), "tour")
+    assert report.mistake == "missing" and report.case[0] >= 6
+    unlucky = whole.tour("none").replace(
+        "if ride(row", "import random\nif random.random() > 0.1 and ride(row"
+    )
+    assert not cl.check(program(unlucky.replace("n = 8", "n = int(input())")), "tour")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "row, col = map(int, input().split())",
+        "start = input()\nrow, col = 6 - int(start[1]), ord(start[0]) - 65",
+    ],
+)
+def test_a_built_in_size_with_a_start_that_is_asked_for(program, start):
+    source = re.sub(r"\bn\b", "6", whole.tour("none").partition("col = 0")[2])
+    report = cl.check(program(start + source), "tour")
+    assert report.ok and "Sizes tried: 6." in report.message, report
+
+
 def test_a_mutant_that_passes_prints_the_right_solutions(program, tmp_path):
     sources = [*mutants(whole.queens("argv", "pairs", "pass"))]
     random.Random(0).shuffle(sources)

@@ -177,7 +177,8 @@ class Attempt:
         # On one square, a board looks like a count.
         is_doubtful = self.case[0] == 1 and mistake == "unreadable" or self._has_doubtful_start
         is_resized = isinstance(program, Script) and not program.outline.asks
-        return is_doubtful or is_resized and mistake == "crash"
+        # After saying that there is none, many go on to print the board that they do not have.
+        return is_doubtful or mistake == "crash" and (is_resized or self.printout.says_none)
 
     @property
     def prints_instead(self) -> bool:

@@ -1,6 +1,8 @@
 """Which cases a whole program is tried on. That depends on how it takes its size."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import cycle, product
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
@@ -8,6 +10,7 @@ from chesslab.checking.traced import trace
 from chesslab.checking.trial import Trial
 from chesslab.core.board import colour
 from chesslab.core.errors import InputError, is_integer
+from chesslab.core.process.jobs import clock
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.guard import run_guarded
@@ -17,7 +20,7 @@ from chesslab.scripts.script import Script
 _TYPED_STARTS = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 1, 3)]
 _LARGER = (6, 8)  # for a program that refuses all the usual sizes
 _FINDS_NONE = ("missing", "incomplete", "unreadable", "no-result", "endless")
-_LINES_TO_BEGIN = 20_000
+_LINES_TO_BEGIN, _QUICK = 20_000, 0.1  # lines, and seconds
 _ONE_SIZE_SECONDS, _LAST_LOOK_SECONDS = 60.0, 3.0
 
 
@@ -46,6 +49,7 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
         return _try_its_own_size(trial, program, time_limit)
     if task._takes_start:
         _try_tours(trial, time_limit)
+        _try_while_quick(trial, range(5, 9) if outline.asks else [])
     else:
         trial.run(cases, time_limit)
     return trial, "" if outline.asks else _as_written(trial, program)
@@ -76,6 +80,23 @@ def _try_tours(trial: Trial, time_limit: float | None) -> None:
                 trial.set_aside.append(trial.failure.case)
                 trial.failure = None
             done = {*trial.passed, *trial.set_aside, *(each.case for each in trial.refused)}
+
+
+def _try_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
+    """A rule such as Warnsdorff's fails only from a few starts, or only now and then."""
+    every = [(n, r, c) for n in sizes for r, c in product(range(1, n), repeat=2)]
+    cases = [each for each in every if each[0] % 2 == 0 or colour(each[1:]) == 0]
+    deadline = clock() + _LAST_LOOK_SECONDS
+    for case in cycle(cases) if trial.used_chance else cases:
+        if trial.failure or trial.slowest > _QUICK or clock() > deadline:
+            return
+        if {case, case[:1]} & {*trial.passed} and not trial.used_chance:
+            continue
+        attempt = Attempt(trial.entry, case, 5 * _QUICK)
+        if attempt.outcome.limit or attempt.diagnosis and _may_start_where_none_does(attempt):
+            return
+        if not attempt.refuses:
+            trial.add(attempt)
 
 
 def _may_start_where_none_does(attempt: Attempt) -> bool:
@@ -134,6 +155,8 @@ def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -
         turned = Attempt(trial.entry, (sizes[0][::-1],), seconds)
         attempt = attempt if turned.diagnosis else turned
     trial.add(attempt)
+    if trial.entry.task._takes_start and isinstance(sizes[0], int) and not outline.starts:
+        _try_while_quick(trial, [sizes[0]])
     return trial, " That size is written into the program, so it is judged on that size only."
 
 

@@ -29,6 +29,9 @@ _TOTALS = re.compile(
 )
 _GRID_ROW = r" *(?:\S{1,2} +){2}.*"
 _TOTAL_BY_A_GRID = re.compile(rf"(?m)^\d+(?=\n{_GRID_ROW})|^({_GRID_ROW}\n)\d+$")
+_NUMBERED_SQUARE = re.compile(
+    r"(?m)^[^\d\n]{0,20}(?<![a-z])\d+[^\w\n]+([a-z]\d\d?) *$"
+)  # "move 3: b6"
 _ABOUT_WORK = re.compile(r"time|sec|step|call|node|iteration|backtrack|tries|attempt|check|move")
 
 
@@ -43,7 +46,7 @@ class Printout:
     def __init__(self, text: str) -> None:
         self.text = tidy(text)
         try:
-            bare = _TOTAL_BY_A_GRID.sub(r"\1total", self.text)
+            bare = _NUMBERED_SQUARE.sub(r"\1", _TOTAL_BY_A_GRID.sub(r"\1total", self.text))
             self.tables = [each for each in tables(bare) if each.marks]
         except InputError:
             self.tables = []

@@ -16,6 +16,7 @@ _START = re.compile(r"start|position|initial|coord|(?<![a-z])([xy]|row|col(umn)?
 _PLAINLY_START = re.compile(r"start|position|initial|(?<![a-z])(row|col(umn)?|[xy]) *[:=,]")
 _YES_OR_NO = re.compile(r"\by(es)? ?(/|or|,) ?no?\b")
 _PAUSE = re.compile(r"(press|hit) (the )?\W?(enter|any|return)")
+_CAPITALS = r"ABCDEFG|ord\(['\"]A|- ?6[45]\b|['\"]A['\"] *[:,]"
 _SEPARATORS = ("", " ", ",")  # one number, or two in one line
 
 
@@ -27,11 +28,17 @@ def asks_for_size(question: str) -> bool:
     return bool(_SIZE.search(question.lower()))
 
 
+def asks_for_start(code: str) -> bool:
+    """Going by the statement that asks, prompt and all."""
+    return bool(_PLAINLY_START.search(code.lower())) and not asks_for_size(code)
+
+
 class Keyboard:
     """It goes by the prompt, and where that says nothing, by the line of code that asks."""
 
     def __init__(self, file: str, values: Sequence[Any], has_size: bool) -> None:
         self.file, self.values = file, values
+        self.text = "".join(linecache.getlines(file))
         self.asked: Counter[tuple[str, tuple[int, ...]]] = Counter()
         self.has_size = has_size
         self.starts_given = 0
@@ -65,7 +72,7 @@ class Keyboard:
         if asks_for_size(prompt) and "start" not in prompt:
             return False
         if not self.has_size:  # The size nearly always comes first, so this must be plain.
-            return bool(_PLAINLY_START.search(prompt + code))
+            return bool(_PLAINLY_START.search(prompt) or re.search("start|position", code))
         return len(self.values) > 1 or bool(_START.search(prompt + code))
 
     def _values(self, prompt: str, code: str, count: int, is_again: bool) -> Sequence[Any]:
@@ -74,9 +81,11 @@ class Keyboard:
         if start and count > 2:
             self.starts_given = 2
             return [size] * (count - 2) + start
-        if is_start and len(start) == 2 and re.search(r"\b[a-h][1-8]\b", prompt):
-            self.starts_given = 2
-            return [f"{file_name(start[1])}{start[0] + 1}"]
+        takes_letters = re.search(r"(?i)\bord\(|abcdefg", self.text) and "int(" not in code
+        wants_name = re.search(r"\b[a-h][1-8]\b", prompt) or takes_letters and count == 1
+        if is_start and len(start) == 2 and wants_name:
+            self.starts_given, name = 2, f"{file_name(start[1])}{start[0] + 1}"
+            return [name.upper() if re.search(_CAPITALS, self.text) else name]
         if is_start and len(start) == 2:
             if not self.starts_given and "col" in prompt.partition("row")[0]:
                 self.values = size, *(start := start[::-1])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chesslab.scripts.keyboard import asks_for_size
+from chesslab.scripts.keyboard import asks_for_size, asks_for_start
 
 # Such as n, BOARD_SIZE, num_queens, rows or width.
 SIZE_NAME = re.compile(
@@ -125,7 +125,8 @@ class Outline:
         if not re.search(r"^input$|stdin\.read", ast.unparse(call.func)):
             return False
         statements = [s for s in self._all(ast.Assign) if call in ast.walk(s)]
-        if not needs_words:
+        is_start = statements and asks_for_start(ast.unparse(statements[0]))
+        if not needs_words and not (is_start and self.built_in_sizes):
             return bool(statements) or f"int({ast.unparse(call)})" in self.text or not call.args
         targets = (node for each in statements for node in ast.walk(each.targets[0]))
         is_named = any(SIZE_NAME.fullmatch(_name_of(node)) for node in targets)

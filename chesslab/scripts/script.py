@@ -126,7 +126,7 @@ class Script:
             return way.call(*values)
         tree = self._edited(values)
         values = values[1:] if is_graph(values) else values  # It may ask for the colours.
-        keyboard = Keyboard(self._file, values, bool(self.outline.sizes or self.outline.arguments))
+        keyboard = Keyboard(self._file, values, self.outline.arguments > 0 or not self.outline.asks)
         console.answer = keyboard.answer
         size, *start = values or [None]
         count = self.outline.arguments if start else min(1, self.outline.arguments)
