@@ -104,7 +104,7 @@ def main(words: "list[str]") -> None:
     set_up(EXTRAS.get(verb, ""))
     if verb == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python very many times.
-        run("-m", "pytest", "-n", "2", "--dist", "loadfile", *rest)
+        run("-m", "pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *rest)
     elif verb == "lint":
         run("-m", "ruff", "check", ".")
         run("-m", "ruff", "format", "--check", ".")

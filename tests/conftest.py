@@ -5,3 +5,10 @@ import signal
 # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
 # The tests that press Ctrl-C would then wait for nothing.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+SLOWEST_FILES = ["grading", "browser", "widgets", "coursework", "install", "assignments"]
+
+
+def pytest_collection_modifyitems(items):
+    """The long files begin first, so that neither core is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in SLOWEST_FILES)

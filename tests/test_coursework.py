@@ -10,6 +10,7 @@ import sys
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
+from nbgrader.api import Gradebook
 
 from tests import classroom
 from tests.brute import ROOT
@@ -37,9 +38,8 @@ def course_with(folder, source, submissions):
 
 
 def scores(course):
-    nbgrader(course, "export")
-    with open(course / "grades.csv") as file:
-        return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "chesslab") as book:
+        return {each["student"]: each["score"] for each in book.submission_dicts("1-marking")}
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,10 @@ def graded(tmp_path_factory):
 
 
 def test_the_exact_scores(graded):
-    assert scores(graded) == {"blank": 0, "partly": 14, "untidy": 16}
+    nbgrader(graded, "export")
+    with open(graded / "grades.csv") as file:
+        exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert exported == {"blank": 0, "partly": 14, "untidy": 16}
 
 
 def test_the_feedback_names_the_mistake_but_shows_no_hidden_test(graded):

@@ -138,3 +138,33 @@ def test_a_program_may_raise_that_there_is_none_but_only_if_there_is_none(tmp_pa
     assert cl.check(cl.script(file), "maze")
     file.write_text(source.replace(", (row - 1, col)", ""))
     assert not cl.check(cl.script(file), "maze")
+
+
+def test_a_maze_that_is_asked_for(tmp_path):
+    source = (
+        "FLOOR = 0"
+        + MAZE.partition("def solve")[0]
+        + (
+            "n = int(input('Size: '))\nmaze = [[*map(int, input().split())] for _ in range(n)]\n"
+            "print(walk(maze, [(0, 0)]) or 'No path')"
+        )
+    )
+    (file := tmp_path / "mine.py").write_text(source)
+    assert (report := cl.check(cl.script(file), "maze")), report
+    file.write_text(source.replace(", (row - 1, col)", ""))
+    assert cl.check(cl.script(file), "maze").mistake == "missing"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["'YES' if found else 'NO'", "{'solution': found, 'calls': 9}", "(9, found or [], 0.1)"],
+)
+def test_an_answer_with_trimmings(tmp_path, answer):
+    source = GRAPH.replace("JOINED", "graph[node][other]")
+    source = source.replace(
+        "return paint(graph, k, [])", f"found = paint(graph, k, [])\n    return {answer}"
+    )
+    (file := tmp_path / "mine.py").write_text(source)
+    assert (report := cl.check(cl.script(file), "colouring")), report
+    file.write_text(source.replace("range(node)", "range(node)[-1:]"))
+    assert cl.check(cl.script(file), "colouring").case == ([[0, 1, 1], [1, 0, 1], [1, 1, 0]], 2)

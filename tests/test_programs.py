@@ -65,7 +65,10 @@ def test_a_wrong_tour_program(program, fault):
     assert fault != "prints a stuck board" or "none to find" in report.message
 
 
-def test_a_rule_that_fails_from_a_few_starts_does_not_pass(program):
+def test_a_rule_that_fails_from_a_few_starts_does_not_pass(program, monkeypatch):
+    for limit in ("_QUICK", "_LAST_LOOK_SECONDS"):  # The machine's speed must not decide.
+        monkeypatch.setattr(f"chesslab.checking.programs.{limit}", 60)
+    random.seed(0)
     greedy = whole.tour().replace("len(free(*square))):", "len(free(*square)))[:1]:")
     source = greedy.replace("[:1]:", "[: 8 if n < 6 else 1]:")
     report = cl.check(program(source), "tour")
@@ -85,6 +88,7 @@ def test_a_rule_that_fails_from_a_few_starts_does_not_pass(program):
 )
 def test_a_built_in_size_with_a_start_that_is_asked_for(program, start):
     source = re.sub(r"\bn\b", "6", whole.tour("none").partition("col = 0")[2])
+    source = source.replace("< 6", "<= 5").replace("[0] * 6", "[0 for _ in 'abcdef']")
     report = cl.check(program(start + source), "tour")
     assert report.ok and "Sizes tried: 6." in report.message, report
 

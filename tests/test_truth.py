@@ -87,7 +87,7 @@ def assert_board_is_the_variables(run):
 @each_exercise
 def test_a_right_answer_has_no_trouble_at_any_size(name, task, shipped, solved):
     function = build(solved, name)
-    assert cl.check(function, task)
+    assert shipped or cl.check(function, task)  # test_lessons.py checks the lessons' solutions.
     for case in small_cases(task):
         told = cl.trace(function, *copy.deepcopy(case), task=task, max_lines=30_000)
         # The task's verdict on the result would silence any trouble. Do without it here.

@@ -68,7 +68,10 @@ class Attempt:
         arguments = deepcopy(self.case)
         if self.entry.own_work or self.task.max_lines:
             set_trace(self._tracer())
-        self.result = self.task._answer(self.function(*arguments), arguments)
+        result = self.function(*arguments)
+        if self.entry.is_fresh_each_time:
+            result = _without_trimmings(result, self.task)
+        self.result = self.task._answer(result, arguments)
         answer = plain(self.result)
         set_trace(None)
         return answer, answer if is_inert(answer) else _defused(answer)
@@ -193,6 +196,20 @@ class Attempt:
         said = quoted(self.outcome.console.output)
         hint = "A check gives it just the size, and for a tour the start. What else does it need?"
         return Diagnosis("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
+
+
+def _without_trimmings(result: Any, task: Task) -> Any:
+    """A function in someone's program may add statistics to its answer, or say "YES" for True."""
+    if type(result) is dict:
+        named = [key for key in ("solutions", "solution", "board", "path") if key in result]
+        return result[named[0]] if named else result
+    if type(result) is tuple and len(lists := [each for each in result if type(each) is list]) == 1:
+        return False if result[0] is False else lists[0]
+    if type(result) in (str, int) and not task._wants_all:
+        return {"yes": True, "no": False, "1": True, "0": False, "-1": False}.get(
+            str(result).lower(), result
+        )
+    return result
 
 
 class _Foreign(str):

@@ -42,7 +42,7 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
         program.require_fit(first)
         own = program.own_case(first)
         trial.run(task._cases_like(own) if own else cases, time_limit)
-        return trial, " Each case took the place of the puzzle that is typed into it."
+        return trial, " Each case took the place of its own puzzle." if own else ""
     if not outline.has_driver:
         program.require_fit(first)
     if not outline.is_resizable:
@@ -93,9 +93,9 @@ def _try_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
         if {case, case[:1]} & {*trial.passed} and not trial.used_chance:
             continue
         attempt = Attempt(trial.entry, case, 5 * _QUICK)
-        if attempt.outcome.limit or attempt.diagnosis and _may_start_where_none_does(attempt):
+        if attempt.outcome.limit:
             return
-        if not attempt.refuses:
+        if not (attempt.refuses or _may_start_where_none_does(attempt)):
             trial.add(attempt)
 
 
@@ -151,6 +151,10 @@ def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -
     if not sizes or not trial.entry.task._can_judge((sizes[0],)):
         raise InputError(_no_size(program, trial.entry.task, bool(sizes)))
     attempt = Attempt(trial.entry, _own_case(trial, program, sizes[0]), seconds)
+    shown = [n for n in attempt.printout.sides()[:1] if n not in sizes[:1] and program.mentions(n)]
+    if attempt.diagnosis and shown and not outline.size:  # The guess at its size was wrong.
+        sizes = [*shown]
+        attempt = Attempt(trial.entry, _own_case(trial, program, sizes[0]), seconds)
     if attempt.diagnosis and isinstance(sizes[0], tuple):  # Either side may come first.
         turned = Attempt(trial.entry, (sizes[0][::-1],), seconds)
         attempt = attempt if turned.diagnosis else turned

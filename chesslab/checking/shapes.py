@@ -45,17 +45,18 @@ def in_its_dialect(function: Any, task: Task) -> Task:
 
 def _progress(function: Any, task: Task) -> tuple[int, int, int]:
     """The cases that it passes before the first failure, those in all, and its near misses."""
-    cases, mistakes = [*task.cases], []
+    cases, mistakes, reads_print = [*task.cases], [], False
     if isinstance(function, Script):
-        cases = cases if function.function_for(cases[0]) else []
+        reads_print = not function.function_for(cases[0])
+        cases = [] if reads_print and not function.asks_for_grid(cases[0]) else cases
     elif not fits(function, len(cases[0])):
         cases = []
     elif way := way_through_class(function, len(cases[0])):
         function = way.call
     for case in cases:
-        attempt = Attempt(Entry(function, task), case, _GLANCE)
+        attempt = Attempt(Entry(function, task, reads_print=reads_print), case, _GLANCE)
         diagnosis = None if attempt.is_unfair else attempt.diagnosis
-        mistakes.append(diagnosis.mistake if diagnosis else "")
+        mistakes.append(diagnosis.mistake if diagnosis and not diagnosis.is_bare_yes else "")
         if attempt.outcome.limit:
             break
     streak = len([*takewhile(not_, mistakes)])

@@ -41,6 +41,8 @@ def judge_sudoku(answer: Any, grid: list[list[int]]) -> Diagnosis | None:
 
 
 class SudokuTask(Task):
+    _wants_all = False
+
     def _side(self, case: Case) -> int:
         return len(case[0])
 

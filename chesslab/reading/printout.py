@@ -189,7 +189,8 @@ class Printout:
 
     def ways(self, board: Board) -> list[object]:
         """Through a maze: as moves such as "DDRR", as squares, or marked on a grid."""
-        if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", self.text):
+        text = re.sub(r"\b([dlru])\b[-> ,']+(?=[dlru]\b)", r"\1", self.text)  # as in "D -> R"
+        if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", text):
             return [*moves]
         rows = [row for each in self.boards if each.widths == {board.cols} for row in each.cells]
         grids = [[[int(c) if is_number(c) else c for c in row] for row in rows]]

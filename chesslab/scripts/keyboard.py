@@ -1,4 +1,4 @@
-"""Answer a program's `input()` as a person would who wants one size, and perhaps one start."""
+"""Answer a program's `input()` as a person would who has one case to try."""
 
 import linecache
 import re
@@ -33,6 +33,38 @@ def asks_for_start(code: str) -> bool:
     return bool(_PLAINLY_START.search(code.lower())) and not asks_for_size(code)
 
 
+def _asking(file: str) -> tuple[tuple[int, ...], str]:
+    """The program's lines that are running, innermost first, and the text of that one."""
+    frames = traceback.walk_stack(sys._getframe())
+    lines = tuple(line for frame, line in frames if frame.f_code.co_filename == file)
+    return lines, "".join(linecache.getline(file, n) for n in lines[:1])
+
+
+class GridKeyboard:
+    """Types in a grid of numbers, its size, and for a graph the number of colours."""
+
+    def __init__(self, file: str, grid: list[list[int]], *colours: int) -> None:
+        self.file, self.side, self.colours = file, len(grid), colours
+        self.cells = [str(cell) for row in grid for cell in row]
+
+    def answer(self, prompt: str) -> str:
+        code = _asking(self.file)[1]
+        words, target = f"{prompt} {code}".lower(), code.partition("=")[0].strip()
+        if self.colours and ("colo" in words or target in ("m", "k")):
+            return str(self.colours[0])
+        if re.fullmatch(r"\w+, *\w+", target):
+            return f"{self.side} {self.side}"
+        is_row = bool(re.search(r"split|list\(|in input|\brow\w* =", code))
+        if not (is_row or "append" in code or "][" in target):
+            return "1" if "test" in words or target.lower() == "t" else str(self.side)
+        if not self.cells:
+            raise Unanswered("It asks for more than the size and the squares of its puzzle")
+        count = self.side if is_row else 1
+        typed, self.cells = self.cells[:count], self.cells[count:]
+        split = re.search(r"split\(['\"]?(,?)", code)
+        return (split[1] or " ").join(typed) if split else "".join(typed)
+
+
 class Keyboard:
     """It goes by the prompt, and where that says nothing, by the line of code that asks."""
 
@@ -44,9 +76,7 @@ class Keyboard:
         self.starts_given = 0
 
     def answer(self, prompt: str) -> str:
-        frames = traceback.walk_stack(sys._getframe())
-        lines = tuple(line for frame, line in frames if frame.f_code.co_filename == self.file)
-        code, prompt = "".join(linecache.getline(self.file, n) for n in lines[:1]), prompt.lower()
+        (lines, code), prompt = _asking(self.file), prompt.lower()
         if _PAUSE.search(prompt) and "=" not in code:
             return ""
         if _YES_OR_NO.search(prompt):

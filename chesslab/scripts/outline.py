@@ -75,7 +75,8 @@ class Outline:
             elif isinstance(node, ast.BinOp) and isinstance(node.left, ast.List):
                 found += _values_in([node.right])
             elif isinstance(node, ast.Compare) and not SIZE_NAME.fullmatch(_name_of(node.left)):
-                numbers = _values_in(node.comparators)
+                last = isinstance(node.ops[-1], ast.Gt | ast.LtE)  # `x <= 7` is for 8 x 8.
+                numbers = [n + 1 if last and n < 15 else n for n in _values_in(node.comparators)]
                 found += [int(n**0.5) if n > 15 and n**0.5 % 1 == 0 else n for n in numbers]
         return [n for n in found if n in _SIZES and n > 3]
 

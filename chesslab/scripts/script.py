@@ -17,10 +17,10 @@ from chesslab.core.process.guests import become_main, guests_console
 from chesslab.core.words import brief
 from chesslab.recording.guard import Console, run_guarded
 from chesslab.scripts.entry import Way, way_in
-from chesslab.scripts.keyboard import Keyboard
+from chesslab.scripts.keyboard import GridKeyboard, Keyboard
 from chesslab.scripts.outline import Outline
 from chesslab.scripts.source import parse, read_source
-from chesslab.scripts.typed import Values, is_graph, is_maze, own_case, retype
+from chesslab.scripts.typed import Values, is_graph, is_maze, is_square_of_numbers, own_case, retype
 
 
 def script(file: str | PathLike[str]) -> "Script":
@@ -78,6 +78,8 @@ class Script:
         outline = self.outline
         if not values or self.function_for(values) or isinstance(values[0], tuple):
             return
+        if self.asks_for_grid(values):
+            return
         if not (outline.has_driver and (is_integer(values[0]) or self.own_case(values))):
             raise InputError(
                 f"{self.name} cannot be given the case ({', '.join(map(brief, values))}). "
@@ -100,6 +102,16 @@ class Script:
     def has_map_like(self, case: Values) -> bool:
         """A maze or a graph that is typed out shows how this program wants them written."""
         return (is_maze(case) or is_graph(case)) and bool(self.own_case(case))
+
+    def asks_for_grid(self, case: Values) -> bool:
+        """Can this case be typed in, because the program has no puzzle of its own?"""
+        is_grid = is_square_of_numbers(case[0]) and (len(case) == 1 or is_graph(case))
+        return (
+            is_grid
+            and self.outline.has_driver
+            and "input(" in self.outline.text
+            and not self.own_case(case)
+        )
 
     def as_a_whole(self) -> "Script":
         """The same program, but it is never one of its functions that is called in its place."""
@@ -124,6 +136,10 @@ class Script:
             way = way_in(self._definitions(), len(values))
             assert way
             return way.call(*values)
+        if values and self.asks_for_grid(values):
+            console.answer = GridKeyboard(self._file, *values).answer
+            self._execute(self.outline.tree, [])
+            return None
         tree = self._edited(values)
         values = values[1:] if is_graph(values) else values  # It may ask for the colours.
         keyboard = Keyboard(self._file, values, self.outline.arguments > 0 or not self.outline.asks)

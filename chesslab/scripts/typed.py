@@ -46,6 +46,11 @@ def is_graph(case: Values) -> bool:
     return len(case) == 2 and _is_list_of(list, case[0]) and is_integer(case[1])
 
 
+def is_square_of_numbers(value: Any) -> bool:
+    is_grid = _is_list_of(list, value) and all(_is_list_of(int, row) for row in value)
+    return is_grid and {*map(len, value)} == {len(value)}
+
+
 def _is_list_of(kind: type, value: Any) -> bool:
     return isinstance(value, list) and {*map(type, value)} == {kind}
 
