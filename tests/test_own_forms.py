@@ -168,3 +168,34 @@ def test_an_answer_with_trimmings(tmp_path, answer):
     assert (report := cl.check(cl.script(file), "colouring")), report
     file.write_text(source.replace("range(node)", "range(node)[-1:]"))
     assert cl.check(cl.script(file), "colouring").case == ([[0, 1, 1], [1, 0, 1], [1, 1, 0]], 2)
+
+
+EVERY_WAY = """
+n = int(input("Size: "))
+maze, ways = [[*map(int, input().split())] for _ in range(n)], []
+def walk(r, c, *, way):
+    if not (0 <= r < n and 0 <= c < n and maze[r][c]):
+        return
+    if r == c == n - 1:
+        return ways.append(way)
+    maze[r][c] = 0
+    for move, down, across in [("down", 1, 0), ("left", 0, -1), ("right", 0, 1), ("up", -1, 0)]:
+        walk(r + down, c + across, way=way + [move])
+    maze[r][c] = 1
+walk(0, 0, way=[])
+print(*[" -> ".join(way) for way in ways] or [-1], sep="\\n")
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistake"),
+    [
+        ("", "", None),
+        ("print(*", "print('yes' if ways else 'no')  # ", None),
+        ("    maze[r][c] = 1", "", "missing"),
+        ("and maze[r][c])", "and (maze[r][c] or r == c == n - 1))", "illegal-move"),
+    ],
+)
+def test_a_program_that_lists_every_way(tmp_path, old, new, mistake):
+    (file := tmp_path / "mine.py").write_text(EVERY_WAY.replace(old, new))
+    assert cl.check(cl.script(file), "maze").mistake == mistake

@@ -156,12 +156,14 @@ def test_invalid_boards(text, fault):
         ("Q,,\nnote,,\n,,Q", "Line 2 is no row"),
         ("Q,,\n\n,,Q", "Line 2 is no row"),
         ("Q . . .\n. . Q .\nhalf way\nQ . . .\n. . . Q", "Line 3 is no row"),
+        ("Q . . .\n. . Q .\n\nQ . . .\n. . Q .", "Line 3 is no row"),
+        ("Rooks, not queens\n1 0\n0 1", "queens and rooks"),
         ("Nothing to see", "no diagram"),
         ("0 " * 20_000_000, "at most 128"),
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):

@@ -11,6 +11,7 @@ from chesslab.checking.trial import Trial
 from chesslab.core.board import colour
 from chesslab.core.errors import InputError, is_integer
 from chesslab.core.process.jobs import clock
+from chesslab.core.words import brief
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.guard import run_guarded
@@ -18,6 +19,7 @@ from chesslab.scripts.script import Script
 
 # A program may count its squares from 0 or from 1. Either way, these starts on 5 x 5 have tours.
 _TYPED_STARTS = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 1, 3)]
+_LIKE_ITS_OWN = " The cases took the place of its own puzzle. No other size was tried."
 _LARGER = (6, 8)  # for a program that refuses all the usual sizes
 _FINDS_NONE = ("missing", "incomplete", "unreadable", "no-result", "endless")
 _LINES_TO_BEGIN, _QUICK = 20_000, 0.1  # lines, and seconds
@@ -39,10 +41,11 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
         return _try_its_print(trial, program, remark)
     entry.reads_print = True
     if not (first and is_integer(first[0])):
-        program.require_fit(first)
         own = program.own_case(first)
+        if not (outline.has_driver and (own or program.asks_for_grid(first))):
+            raise InputError(_no_way_in(program, task))
         trial.run(task._cases_like(own) if own else cases, time_limit)
-        return trial, " Each case took the place of its own puzzle." if own else ""
+        return trial, _LIKE_ITS_OWN if program.has_map_like(first) else ""
     if not outline.has_driver:
         program.require_fit(first)
     if not outline.is_resizable:
@@ -162,6 +165,14 @@ def _try_its_own_size(trial: Trial, program: Script, time_limit: float | None) -
     if trial.entry.task._takes_start and isinstance(sizes[0], int) and not outline.starts:
         _try_while_quick(trial, [sizes[0]])
     return trial, " That size is written into the program, so it is judged on that size only."
+
+
+def _no_way_in(program: Script, task: Task) -> str:
+    example = ", ".join(map(brief, [*task.cases][-1]))
+    return (
+        f"{program.name} has its puzzle in a form that cannot be replaced. Give it a function "
+        f"f({', '.join(task._parameters)}) that returns the answer, for a case such as {example}."
+    )
 
 
 def _no_size(program: Script, task: Task, is_known: bool) -> str:

@@ -85,7 +85,7 @@ class Trial:
         slow = f" It is slow, so the {plural(self.skipped, 'largest case')} went untried."
         passes = f"It passes {plural(len(self.passed), 'case')}.{self.sizes}"
         if self.shows_no_answer:
-            passes += " It only says whether there is a solution, so its search was judged too."
+            passes += " It only says whether there is a solution, and shows none."
         return passes + slow if self.skipped else passes
 
 
@@ -102,7 +102,9 @@ def _is_borne_out(attempt: Attempt) -> bool:
         diagnosis and diagnosis.is_bare_yes and attempt.entry.is_fresh_each_time
     ):
         return False
-    return bool(record(*plan_case(attempt.function, task, attempt.case, attempt.seconds)).solutions)
+    reached = record(*plan_case(attempt.function, task, attempt.case, attempt.seconds)).solutions
+    # Mazes and graphs come with and without solutions, so there the words alone are a fair test.
+    return bool(reached) or reached is None and task._side(attempt.case) is None
 
 
 def _second_call(first: Attempt) -> Diagnosis | None:

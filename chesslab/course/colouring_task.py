@@ -37,7 +37,8 @@ def _judge(answer: Any, neighbours: list[list[int]], k: int) -> Diagnosis | None
         if fault := fault_in(puzzle, path, f"It leaves {blank} with no colour."):
             return fault
         paths.append(path)
-    return judge_several(paths, puzzle, options)
+    # Many programs show one colouring, and then one with the fewest colours.
+    return judge_several(paths, puzzle, options) if len(paths) > 2 else None
 
 
 class _ColouringTask(Task):

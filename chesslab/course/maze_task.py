@@ -101,6 +101,7 @@ class _MazeTask(Task):
     def _cases_like(self, own: Case) -> list[Case]:
         rng, height, width = Random(0), len(own[0]), len(own[0][0])
         mazes = [rows for (rows,) in self.cases if len(rows) <= height and len(rows[0]) <= width]
+        mazes = [rows for rows in mazes if rows[-1][-1] == "."]  # Its own way out is open.
         for _ in range(20):  # Open ground has so many ways that a right search may take too long.
             across = min(width, 5)
             marks = "".join([".", *rng.choices("..#", k=min(height, 5) * across - 2), "."])
@@ -130,6 +131,8 @@ _MAZES = [
     ".#... .#.#. ...#.",
     "..... ####. ..... .#### .....",
     ".... .##. .#.. .#.# .#..",
+    "...## ##.## ##... ##... ##...",  # It has 12 ways, and they end from both sides.
+    "..... .###. .###. .###. ....#",  # The way out is a wall.
 ]
 _HINTS = {
     "crash": "The maze is strings, with # for a wall, and need not be square. Step to the crash.",

@@ -41,8 +41,8 @@ def unless_none(answer: Any, puzzle: Puzzle, options: Options) -> Diagnosis | No
 
 
 def judge_several(paths: list[Path], puzzle: Puzzle, options: Options) -> Diagnosis | None:
-    """They are all right. One or two will do, but a longer list must be the whole list."""
+    """They are all right. One will do, but a list of several must be the whole list."""
     found = len({*map(tuple, paths)})
-    if found > 2 and found < len([*islice(solutions_of(puzzle, options), found + 1)]):
+    if found > 1 and found < len([*islice(solutions_of(puzzle, options), found + 1)]):
         return Diagnosis("missing", f"It lists {found:,} solutions, but there are more.")
     return None

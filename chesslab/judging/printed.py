@@ -27,6 +27,8 @@ from chesslab.solve.lazy_placements import Placements
 
 Judge = Callable[[Any], Diagnosis | None]
 _FORMS = "Print each answer as a grid, as a list of (row, col) pairs, or as a list of columns."
+_WAY_FORMS = "Print the way as (row, col) pairs, as moves such as DDRR, or marked on a grid."
+_COLOUR_FORMS = "Print the colours in one row, or on a line for each node."
 
 
 def judge_printed(console: Console, task: Task, case: Case, judge: Judge) -> Diagnosis | None:
@@ -50,12 +52,12 @@ def judge_printed(console: Console, task: Task, case: Case, judge: Judge) -> Dia
         grids = [each for each in printout.grids(len(case[0])) if each != case[0]]
         return _judge_one(printout, text, [Form([*grids[-1:]], [])] if grids else [], judge)
     if isinstance(puzzle, Maze):
-        return _judge_ways(printout, text, puzzle.board, judge)
+        return _with_forms(_judge_ways(printout, text, puzzle.board, judge), _WAY_FORMS)
     if isinstance(puzzle, Colouring):
         found = printout.colourings(len(puzzle.neighbours))
         is_cleared = not any(each for colours in found for each in colours if each != -1)
         if not judge([]) and (printout.says_none or is_cleared) or not found:
-            return _without_answers(printout, text, judge)
+            return _with_forms(_without_answers(printout, text, judge), _COLOUR_FORMS)
         return judge(found) or _contradiction(printout)
     if isinstance(puzzle, Subsets):
         if not (rows := printout.sequences()):
@@ -66,6 +68,10 @@ def judge_printed(console: Console, task: Task, case: Case, judge: Judge) -> Dia
     with suppress(ValueError, SyntaxError, IndexError, MemoryError, RecursionError):
         return judge(plain(ast.literal_eval(text.strip().splitlines()[-1].strip())))
     return _unreadable(text, "Print the answer on the last line, as Python would write it.")
+
+
+def _with_forms(diagnosis: Diagnosis | None, forms: str) -> Diagnosis | None:
+    return replace(diagnosis, hint=forms) if diagnosis and diagnosis.hint == _FORMS else diagnosis
 
 
 def _judge_ways(printout: Printout, text: str, board: Board, judge: Judge) -> Diagnosis | None:
@@ -166,7 +172,7 @@ def _judge_all(
     if not forms and total and totals[-1:] == [total]:
         sentence = "It prints the right number of solutions, but none of them can be read."
         return Diagnosis(
-            "unreadable", sentence, hint='If it only counts, check it with "count-queens".'
+            "unreadable", sentence, hint=f'{_FORMS} If it only counts, use "count-queens".'
         )
     if not whole and unfinished and not printout.says_none:
         return judge(unfinished)

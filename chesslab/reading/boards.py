@@ -43,11 +43,15 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     if "/" in text:
         text = _FEN.sub(_fen_as_grid, text)
     titled = {STANDARD[name] for name in STANDARD if name in text[:200]}
-    usual = titled.pop() if len(titled) == 1 else QUEEN
+    usual = next(iter(titled)) if len(titled) == 1 else QUEEN
+    is_listing = bool(_LISTING_FOOTER.search(ending))
     footer, last = _TOUR_FOOTER.search(ending), None
     is_titled_tour, lines = "tour" in text[:200], cache(lambda: text.split("\n"))
-    for table in tables(text, bool(_LISTING_FOOTER.search(ending))):
-        _refuse_doubtful_gap(table, last, lines)
+    for table in tables(text, is_listing):
+        if len(titled) > 1 and not given and table.marks - EMPTY <= UNNAMED_PIECE:
+            names = " and ".join(sorted(f"{each}s" for each in titled))
+            raise InputError(f"The text speaks of {names}. Say which piece is meant.")
+        _refuse_doubtful_gap(table, None if is_listing else last, lines)
         last = table
         if footer or is_titled_tour and table.marks <= {"0", "1"}:
             yield _tour(table, int(footer[1]) if footer else 0)
@@ -101,7 +105,8 @@ def _refuse_doubtful_gap(table: Table, last: Table | None, lines: Callable[[], l
     for above, below in pairwise(before + table.rows):
         between = lines()[above.line + 1 : below.line]
         is_blank_row = "" in table.marks and between and not "".join(between).strip()
-        if is_blank_row or re.search(r"[^\W\d_]", "".join(between)):
+        is_part = above in before and max(table.widths) % len(table.cells) == 0
+        if is_blank_row or is_part or re.search(r"[^\W\d_]", "".join(between)):
             raise InputError(
                 f"Line {above.line + 2} is no row, but stands between two. Is this one board or "
                 "two? Give one board at a time, with a cell for each of its squares."

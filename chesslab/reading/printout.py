@@ -15,7 +15,8 @@ from chesslab.reading.tables import EMPTY, Cells, Table, is_number, tables
 _NONE = re.compile(
     r"\bno (?!more|other|further)(\w+['’]?\w* ){0,3}(sol|tour|way|answer|result|path|place|arrang)"
     r"|(\bnot?|n['’]t) (\w+ ){0,2}(poss|exist|f[io]u?nd|solv|place|have)"
-    r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false)\W{0,9}$|(\bnot?|n['’]t) (be )?colou?r",
+    r"|impossible|unsolvable|\bfail|^\W{0,9}(none|false|no|-1)\W{0,9}$"
+    r"|(\bnot?|n['’]t) (be )?colou?r",
     re.MULTILINE,
 )
 _FOUND = re.compile(r"\b(solution|tour) (found|exists)(?!:? *0)|(found|has) a (solution|tour)")
@@ -189,7 +190,8 @@ class Printout:
 
     def ways(self, board: Board) -> list[object]:
         """Through a maze: as moves such as "DDRR", as squares, or marked on a grid."""
-        text = re.sub(r"\b([dlru])\b[-> ,']+(?=[dlru]\b)", r"\1", self.text)  # as in "D -> R"
+        text = re.sub(r"\b(down|left|right|up)\b", lambda word: word[0][0], self.text)
+        text = re.sub(r"\b([dlru])\b[-> ,']+(?=[dlru]\b)", r"\1", text)  # as in "D -> R"
         if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", text):
             return [*moves]
         rows = [row for each in self.boards if each.widths == {board.cols} for row in each.cells]

@@ -52,7 +52,7 @@ class GridKeyboard:
         words, target = f"{prompt} {code}".lower(), code.partition("=")[0].strip()
         if self.colours and ("colo" in words or target in ("m", "k")):
             return str(self.colours[0])
-        if re.fullmatch(r"\w+, *\w+", target):
+        if re.fullmatch(r"\w+, *\w+", target) and "range(" not in code:
             return f"{self.side} {self.side}"
         is_row = bool(re.search(r"split|list\(|in input|\brow\w* =", code))
         if not (is_row or "append" in code or "][" in target):

@@ -111,9 +111,10 @@ def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
         )
         may_stay = ever_undoes or search.stopped or is_first and len(left) == 1
         if kept and (goes_on or not (may_stay or value or search.solution_number(node))):
+            doubt = "" if goes_on else " Or does it give up after one try?"
             sentence = (
                 f"{label(recording, call)} returns, but leaves the board changed: "
-                f"{rules.name(kept[0])} is still taken. Is an undo missing?"
+                f"{rules.name(kept[0])} is still taken. Is an undo missing?{doubt}"
             )
             return Trouble("forgotten-undo", sentence, recording.ended[call], tuple(places(kept)))
     return None
