@@ -51,12 +51,12 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
         if len(titled) > 1 and not given and table.marks - EMPTY <= UNNAMED_PIECE:
             names = " and ".join(sorted(f"{each}s" for each in titled))
             raise InputError(f"The text speaks of {names}. Say which piece is meant.")
-        _refuse_doubtful_gap(table, None if is_listing else last, lines)
-        last = table
         if footer or is_titled_tour and table.marks <= {"0", "1"}:
             yield _tour(table, int(footer[1]) if footer else 0)
         else:
+            _refuse_doubtful_gap(table, None if is_listing else last, lines)
             yield _thing(table, given, usual)
+        last = table
     if not last:
         what = "The text holds no diagram" if ending else "The diagram is empty"
         raise InputError(f"{what}. Give one line for each row of the board.")
