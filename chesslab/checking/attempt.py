@@ -181,7 +181,8 @@ class Attempt:
         is_doubtful = self.case[0] == 1 and mistake == "unreadable" or self._has_doubtful_start
         is_resized = isinstance(program, Script) and not program.outline.asks
         # After saying that there is none, many go on to print the board that they do not have.
-        return is_doubtful or mistake == "crash" and (is_resized or self.printout.says_none)
+        has_answered = mistake == "crash" and self.printout.says_none
+        return is_doubtful or has_answered or is_resized and mistake in ("crash", "endless")
 
     @property
     def prints_instead(self) -> bool:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import cycle, product
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
@@ -28,6 +29,23 @@ _ONE_SIZE_SECONDS, _LAST_LOOK_SECONDS = 60.0, 3.0
 
 def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tuple[Trial, str]:
     """The trial, and what the report should add about it."""
+    trial, remark = _try_once(entry, cases, time_limit)
+    if trial.passed and "random" in entry.function.outline.text:  # type: ignore[attr-defined]
+        _try_again_and_again(trial)
+    return trial, remark
+
+
+def _try_again_and_again(trial: Trial) -> None:
+    """A program that draws lots may be wrong only now and then."""
+    deadline = clock() + _LAST_LOOK_SECONDS
+    while not trial.failure and (left := deadline - clock()) > 0:
+        attempt = Attempt(trial.entry, trial.passed[-1], left)
+        is_excused = attempt.outcome.limit or _may_start_where_none_does(attempt)
+        if attempt.diagnosis and not (is_excused or attempt.is_unfair):
+            trial.failure = attempt
+
+
+def _try_once(entry: Entry, cases: list[Case], time_limit: float | None) -> tuple[Trial, str]:
     program, task, trial = entry.function, entry.task, Trial(entry)
     assert isinstance(program, Script)
     outline, first = program.outline, cases[0]
@@ -55,7 +73,25 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> tu
         _try_while_quick(trial, range(5, 9) if outline.asks else [])
     else:
         trial.run(cases, time_limit)
+    if outline.arguments and not trial.has_passed_a_real_case:
+        return _try_its_default(trial, program)
     return trial, "" if outline.asks else _as_written(trial, program)
+
+
+def _try_its_default(trial: Trial, program: Script) -> tuple[Trial, str]:
+    """It may want its arguments in a form of its own, and have a size to use without them."""
+    if (
+        trial.failure
+        and trial.failure.diagnosis
+        and trial.failure.diagnosis.mistake != "unreadable"
+    ):
+        return trial, ""
+    bare = replace(trial.entry, function=program.without_arguments())
+    glance = run_guarded(bare.function, _LAST_LOOK_SECONDS, {}).console.output
+    for side in Printout(glance).sides()[:1]:
+        if bare.task._can_judge((side,)) and (own := Trial(bare).run([(side,)], None)).passed:
+            return own, " It was run with no arguments, so it is judged on that size only."
+    return trial, ""
 
 
 def _try_its_print(trial: Trial, program: Script, remark: str) -> tuple[Trial, str]:
@@ -86,14 +122,14 @@ def _try_tours(trial: Trial, time_limit: float | None) -> None:
 
 
 def _try_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
-    """A rule such as Warnsdorff's fails only from a few starts, or only now and then."""
+    """A rule such as Warnsdorff's fails only from a few starts. A search is too slow for this."""
     every = [(n, r, c) for n in sizes for r, c in product(range(1, n), repeat=2)]
     cases = [each for each in every if each[0] % 2 == 0 or colour(each[1:]) == 0]
     deadline = clock() + _LAST_LOOK_SECONDS
-    for case in cycle(cases) if trial.used_chance else cases:
+    for case in cases:
         if trial.failure or trial.slowest > _QUICK or clock() > deadline:
             return
-        if {case, case[:1]} & {*trial.passed} and not trial.used_chance:
+        if {case, case[:1]} & {*trial.passed}:
             continue
         attempt = Attempt(trial.entry, case, 5 * _QUICK)
         if attempt.outcome.limit:
@@ -105,6 +141,8 @@ def _try_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
 def _may_start_where_none_does(attempt: Attempt) -> bool:
     """It chose a start, and found nothing. On an odd board, a dark square has no tour."""
     diagnosis, (n, *start) = attempt.diagnosis, attempt.case
+    if not (attempt.task._takes_start and is_integer(n)):
+        return False
     if start or n % 2 == 0 or n == 1 or not diagnosis or diagnosis.mistake not in _FINDS_NONE:
         return False
     if attempt.used_chance:

@@ -57,7 +57,7 @@ def _progress(function: Any, task: Task) -> tuple[int, int, int]:
         attempt = Attempt(Entry(function, task, reads_print=reads_print), case, _GLANCE)
         diagnosis = None if attempt.is_unfair else attempt.diagnosis
         mistakes.append(diagnosis.mistake if diagnosis and not diagnosis.is_bare_yes else "")
-        if attempt.outcome.limit:
+        if attempt.outcome.limit or any(mistakes[:2]):
             break
     streak = len([*takewhile(not_, mistakes)])
     return streak, mistakes.count(""), mistakes.count("attacking")

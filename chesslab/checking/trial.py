@@ -24,7 +24,6 @@ class Trial:
     skipped: int = 0
     failure: Attempt | None = None
     slowest: float = 0
-    used_chance: bool = False  # Such a program may be given the same case again.
     shows_no_answer: bool = False  # It only says whether there is one.
 
     def run(self, cases: list[Case], time_limit: float | None) -> "Trial":
@@ -56,9 +55,7 @@ class Trial:
         if attempt.diagnosis:
             self.failure = attempt
             return
-        if not (self.used_chance and attempt.case in self.passed):
-            self.passed.append(attempt.case)
-        self.used_chance |= attempt.used_chance and self.entry.is_fresh_each_time
+        self.passed.append(attempt.case)
         self.slowest = max(self.slowest, attempt.outcome.seconds)
         self.entry.has_answered |= attempt.answer is not None
 

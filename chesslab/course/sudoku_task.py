@@ -71,7 +71,7 @@ class SudokuTask(Task):
         return arguments[0] if result is True or result is None and is_filled else result
 
     def _dialects(self) -> list[Task]:
-        return [dialect(self, "as text", _as_text)]
+        return [dialect(self, "as text", _as_text)] if self is SUDOKU else []
 
 
 def _as_text(grid: list[list[int]]) -> Case:

@@ -151,7 +151,9 @@ def _without_answers(printout: Printout, text: str, judge: Judge) -> Diagnosis |
 
 
 def _judge_one(printout: Printout, text: str, forms: list[Form], judge: Judge) -> Diagnosis | None:
-    """Unfinished boards on the way to a whole one only show the search at work."""
+    """Boards on the way to an answer, or beside a true "none", only show the search at work."""
+    if printout.says_none and not judge([]):
+        return None
     if whole := [answer for form in forms for answer in form.whole]:
         return next(
             filter(None, map(judge, whole[:50] + whole[50:][-1:])), _contradiction(printout)

@@ -17,6 +17,8 @@ _PLAINLY_START = re.compile(r"start|position|initial|(?<![a-z])(row|col(umn)?|[x
 _YES_OR_NO = re.compile(r"\by(es)? ?(/|or|,) ?no?\b")
 _PAUSE = re.compile(r"(press|hit) (the )?\W?(enter|any|return)")
 _CAPITALS = r"ABCDEFG|ord\(['\"]A|- ?6[45]\b|['\"]A['\"] *[:,]"
+_TIME = re.compile(r"time ?(limit|out)|seconds")
+_METHOD = re.compile(r"\b(dfs|backtracking)\b")  # among those that it offers
 _SEPARATORS = ("", " ", ",")  # one number, or two in one line
 
 
@@ -83,6 +85,11 @@ class Keyboard:
             is_offer = re.search("print|show|display|see|solve", prompt)
             reply = "y" if is_offer and not re.search("step|anim|again|another", prompt) else "n"
             return {"y": "yes", "n": "no"}[reply] if "yes" in prompt else reply
+        if _TIME.search(prompt):
+            return "60"
+        if (method := _METHOD.search(prompt)) and re.search("which|choose|algorithm", prompt):
+            self.asked[prompt, ()] += 1  # If the size is asked for after this, it is a new round.
+            return method[0] if self.asked[prompt, ()] == 1 else end_program()
         # Asked again, it did not like the form of the answer. In the end, it wants another answer.
         tries = self.asked[prompt, lines[:2]] = self.asked[prompt, lines[:2]] + 1
         split = re.search(r"split\(['\"]?(,?)", code)

@@ -119,6 +119,12 @@ class Script:
         whole._ways = dict.fromkeys(self._ways)
         return whole
 
+    def without_arguments(self) -> "Script":
+        bare = copy(self)
+        bare.outline = copy(self.outline)
+        bare.outline.arguments = 0
+        return bare
+
     def describe(self, values: Values, in_brief: str = "") -> str:
         """How a run differs from the text, such as "N set to 5"."""
         in_brief = in_brief or ", ".join(map(brief, values))

@@ -104,6 +104,8 @@ STARTS = {
     "one line, from 1": "n = int(input())\nrow, col = [int(each) - 1 for each in input('Start: ').split(',')]",
     "column first": "n = int(input())\ncol = int(input('Start column: '))\nrow = int(input('Row: '))",
     "by name": "n = int(input())\ns = input('Start (such as a1): ')\nrow, col = n - int(s[1]), ord(s[0]) - 97",
+    "other questions": "n = int(input('Size: '))\nint(input('Time limit: '))\nassert input('Which algorithm, bfs or dfs? ') == 'dfs'\nrow = col = 0",
+    "arguments of its own": "import sys\nif sys.argv[1:] and sys.argv[1][0] != '(':\n    print('Väärin')\n    exit()\nn, row, col = 6, 0, 0",
     "start only": "n = 6\nrow, col = map(int, input('Where does it start? ').split())",
     "on a dark square": "n = 6\nrow, col = 1, 0",
 }
