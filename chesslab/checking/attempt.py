@@ -137,7 +137,8 @@ class Attempt:
         """As in `raise ValueError("No solution")`, which is a program's way to give that answer."""
         if not (self.entry.is_fresh_each_time and is_raised_on_purpose(self.outcome.error, {})):
             return False
-        return Printout(self.outcome.trouble or "").says_none
+        is_sized = self.task._side(self.case) is not None  # There it may be refusing the size.
+        return not is_sized or Printout(self.outcome.trouble or "").says_none
 
     def _quoting_the_result(self, diagnosis: Diagnosis | None) -> Diagnosis | None:
         """A judge sees every tuple and set as a list. The learner should read what really came."""
