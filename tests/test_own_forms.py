@@ -136,8 +136,17 @@ def test_a_program_may_raise_that_there_is_none_but_only_if_there_is_none(tmp_pa
     )
     (file := tmp_path / "mine.py").write_text(source)
     assert cl.check(cl.script(file), "maze")
+    file.write_text(source.replace("raise ValueError('No solution')", "return ['-1']"))
+    assert cl.check(cl.script(file), "maze")
     file.write_text(source.replace(", (row - 1, col)", ""))
     assert not cl.check(cl.script(file), "maze")
+
+
+def test_dead_ends_that_stay_marked_are_not_taken_for_the_maze_itself(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "maze = [[1, 1, 1], [1, 0, 0], [1, 1, 1]]\nprint(maze)"
+    )
+    assert "every open square" in cl.check(cl.script(file), "maze").message
 
 
 def test_a_maze_that_is_asked_for(tmp_path):
@@ -199,3 +208,22 @@ print(*[" -> ".join(way) for way in ways] or [-1], sep="\\n")
 def test_a_program_that_lists_every_way(tmp_path, old, new, mistake):
     (file := tmp_path / "mine.py").write_text(EVERY_WAY.replace(old, new))
     assert cl.check(cl.script(file), "maze").mistake == mistake
+
+
+def test_a_search_that_prints_each_try_is_judged_by_its_last_line(tmp_path):
+    source = """
+graph, k, found = [[0, 1, 1], [1, 0, 1], [1, 1, 0]], 3, []
+def paint(colours):
+    print("Trying", (colours + [0] * 3)[:3])
+    if len(colours) == 3:
+        return found.append(colours)
+    for colour in range(1, k + 1):
+        if all(c != colour for c, edge in zip(colours, graph[len(colours)]) if edge):
+            paint(colours + [colour])
+paint([])
+print(found)
+"""
+    (file := tmp_path / "mine.py").write_text(source)
+    assert (report := cl.check(cl.script(file), "colouring")), report
+    file.write_text(source.replace("print(found)", "print(found[:3])"))
+    assert cl.check(cl.script(file), "colouring").mistake == "missing"

@@ -31,7 +31,7 @@ def _steps(path: Path) -> list[Choice]:
 
 def _judge(answer: Any, rows: list[str]) -> Diagnosis | None:
     puzzle = Maze(rows)
-    if is_none(answer):
+    if is_none(answer) or answer in ([-1], ["-1"]):  # Practice sites ask for that.
         diagnosis = unless_none(answer, puzzle, _steps)
         if diagnosis and not unless_none(answer, puzzle, lambda path: _steps(path)[:2]):
             return replace(

@@ -54,11 +54,8 @@ def judge_printed(console: Console, task: Task, case: Case, judge: Judge) -> Dia
     if isinstance(puzzle, Maze):
         return _with_forms(_judge_ways(printout, text, puzzle.board, judge), _WAY_FORMS)
     if isinstance(puzzle, Colouring):
-        found = printout.colourings(len(puzzle.neighbours))
-        is_cleared = not any(each for colours in found for each in colours if each != -1)
-        if not judge([]) and (printout.says_none or is_cleared) or not found:
-            return _with_forms(_without_answers(printout, text, judge), _COLOUR_FORMS)
-        return judge(found) or _contradiction(printout)
+        nodes = len(puzzle.neighbours)
+        return _with_forms(_judge_colourings(printout, text, nodes, judge), _COLOUR_FORMS)
     if isinstance(puzzle, Subsets):
         if not (rows := printout.sequences()):
             return _unreadable(text, "Print each answer on a line of its own.")
@@ -74,6 +71,19 @@ def _with_forms(diagnosis: Diagnosis | None, forms: str) -> Diagnosis | None:
     return replace(diagnosis, hint=forms) if diagnosis and diagnosis.hint == _FORMS else diagnosis
 
 
+def _judge_colourings(printout: Printout, text: str, nodes: int, judge: Judge) -> Diagnosis | None:
+    """If the last line lists them all, the lines before it only show the search at work."""
+    last = text.strip().rpartition("\n")[2]
+    found = Printout(last).colourings(nodes)
+    if len(found) > 1 or "[]" in last:
+        return judge(found)
+    found = printout.colourings(nodes)
+    is_cleared = not any(each for colours in found for each in colours if each != -1)
+    if not judge([]) and (printout.says_none or is_cleared) or not found:
+        return _without_answers(printout, text, judge)
+    return judge(found) or _contradiction(printout)
+
+
 def _judge_ways(printout: Printout, text: str, board: Board, judge: Judge) -> Diagnosis | None:
     """Many programs print the maze first, and an empty grid if there is no way."""
 
@@ -86,8 +96,9 @@ def _judge_ways(printout: Printout, text: str, board: Board, judge: Judge) -> Di
     ways = [each for each in printed if not has_marks(each, board.blocked)]
     if ways and not (printout.says_none and not judge([])):
         return judge(ways) or _contradiction(printout)
-    if printed and not (printout.says_none or judge(printed)):  # The maze is just one corridor.
-        return None
+    if printed and not printout.says_none and judge([]) and not printout.ends_on_an_empty_board:
+        fault = judge(printed)  # There is none if the maze is just one corridor.
+        return fault and replace(fault, sentence="It prints every open square, and no single way.")
     if printout.ends_on_an_empty_board:
         return judge([])
     return _without_answers(printout, text, judge)
