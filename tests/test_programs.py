@@ -125,6 +125,7 @@ def test_a_bare_yes_counts_only_if_the_search_bears_it_out(program):
     source = whole.tour("none").partition("if ride(row")[0]
     source += "print('It has a tour.' if ride(row, col, 1) else 'It has no tour.')"
     assert "only says whether" in (report := cl.check(program(source), "tour")).message and report
+    assert cl.check(program("import random\n" + source), "tour")
     assert not cl.check(program(source.replace("step == n * n", "step == min(n * n, 17)")), "tour")
 
 

@@ -40,8 +40,10 @@ def _try_again_and_again(trial: Trial) -> None:
     deadline = clock() + _LAST_LOOK_SECONDS
     while not trial.failure and (left := deadline - clock()) > 0:
         attempt = Attempt(trial.entry, trial.passed[-1], left)
-        is_excused = attempt.outcome.limit or _may_start_where_none_does(attempt)
-        if attempt.diagnosis and not (is_excused or attempt.is_unfair):
+        is_excused = (
+            attempt.outcome.limit or attempt.is_unfair or _may_start_where_none_does(attempt)
+        )
+        if attempt.diagnosis and not (is_excused or attempt.diagnosis.is_bare_yes):
             trial.failure = attempt
 
 
@@ -80,11 +82,8 @@ def _try_once(entry: Entry, cases: list[Case], time_limit: float | None) -> tupl
 
 def _try_its_default(trial: Trial, program: Script) -> tuple[Trial, str]:
     """It may want its arguments in a form of its own, and have a size to use without them."""
-    if (
-        trial.failure
-        and trial.failure.diagnosis
-        and trial.failure.diagnosis.mistake != "unreadable"
-    ):
+    diagnosis = trial.failure.diagnosis if trial.failure else None
+    if diagnosis and diagnosis.mistake != "unreadable":
         return trial, ""
     bare = replace(trial.entry, function=program.without_arguments())
     glance = run_guarded(bare.function, _LAST_LOOK_SECONDS, {}).console.output
