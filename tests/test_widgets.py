@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 import chesslab as cl
+from chesslab.core.process.guests import stop_guest
+from chesslab.recording.variable import Variable
 from chesslab.widgets import panel as panels
 from tests import brute
 from tests.programs import right, wrong
@@ -330,6 +332,25 @@ def test_the_steppers_sliders(call):
             widget.slider.value = widget.slider.max
             assert_sound(widget, widget.size.value)
     assert "Only the first" in widget.note.value and widget.go_on.layout.display is None
+
+
+@pytest.mark.parametrize("looks", [1, 3, 9, 30])
+@pytest.mark.parametrize(
+    "call", [(cl.placements,), (cl.knights_tour,), (right.queens_explicit_stack, 4)]
+)
+def test_a_recording_that_is_stopped_as_it_begins_can_be_watched(call, looks, monkeypatch):
+    look, seen = Variable.look, itertools.count(1)
+
+    def look_and_stop(*args):
+        look(*args)
+        if next(seen) == looks:
+            stop_guest("Its time is up.")
+
+    monkeypatch.setattr(Variable, "look", look_and_stop)
+    widget = cl.watch(*call)
+    widget.slider.value = widget.slider.max
+    assert widget.run.stopped == "Its time is up."
+    assert re.match(SENTENCES["OwnStepper"], widget.message) and "Error" not in widget.message
 
 
 @pytest.mark.parametrize("unit", ["move", "try", "line"])

@@ -95,12 +95,16 @@ class Recording:
         return part
 
     def _drop_half_made_entries(self) -> None:
-        """A Stop can land between two appends, and calls can have begun after the last event."""
+        """A Stop can land anywhere in the recorder, and another thread can look at any time.
+
+        An event is appended last, after all that belongs to it. So whatever is dated later than
+        the last event is half made.
+        """
         del self.events[len(self.states) :]
         calls = min(len(self.returned), bisect_left(self.began, len(self.events)))
         for column in (self.caller, self.began, self.ended, self.function, self.returned):
             del column[calls:]
-        self.variables = [variable.so_far() for variable in self.watchlist.variables]
+        self.variables = [variable.before(len(self)) for variable in self.watchlist.variables]
 
     def __len__(self) -> int:
         return len(self.events)

@@ -1,7 +1,7 @@
 """The history of one variable that can change from within, kept as a log of what changed."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from copy import copy
 from itertools import compress, count
@@ -111,11 +111,11 @@ class Variable:
         row = [thawed(items[index]) for index in sorted(items)]
         return "".join(row) if shell is str else tuple(row) if issubclass(shell, tuple) else row
 
-    def so_far(self) -> "Variable":
-        """A copy that stays as it is. A Stop, or another thread, may have come between appends."""
+    def before(self, end: int) -> "Variable":
+        """A copy that stays as it is, and has only the changes before some time."""
         part = copy(self)
-        part.changes = self.changes[:]
-        part.times, part.distinct = self.times[: len(part.changes)], self.distinct.copy()
+        part.times = self.times[: bisect_left(self.times, end)]
+        part.changes, part.distinct = self.changes[: len(part.times)], self.distinct.copy()
         return part
 
     def _replay(self, keyframe: int, changes: int) -> dict[Any, Any]:

@@ -107,13 +107,9 @@ class Descent:
         next_call = np.append(self.begins, NEVER)[np.searchsorted(self.begins, times, "right")]
         next_turn = np.append(self.turns, 0)[np.searchsorted(self.turns, times, "right")]
         leads_down = (next_call == next_turn) & (next_call < np.append(times[1:], NEVER))
-        lines = [
-            self.recording.where(time)[1]
-            for time in variable.times[1:]
-            if time < len(self.recording)
-        ]
-        choosing = {line for line, leads in zip(lines, leads_down, strict=False) if leads}
-        pairs = zip(variable.times[1:], lines, strict=False)
+        lines = [self.recording.where(time)[1] for time in variable.times[1:]]
+        choosing = {line for line, leads in zip(lines, leads_down, strict=True) if leads}
+        pairs = zip(variable.times[1:], lines, strict=True)
         return {time for time, line in pairs if choosing and line > max(choosing)}
 
 

@@ -123,7 +123,8 @@ def _part(recording: Recording, name: str, empty: Any) -> Variable:
             return variable
     if len(recording) > 1:
         raise LookupError(f"The stepper needs the taught search's board to have .{name}.")
-    nothing = Variable(name, None, lambda: empty)
+    nothing = Variable(name, None)
+    nothing.held = empty
     nothing.look(0)
     return nothing
 
