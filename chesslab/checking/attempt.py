@@ -9,16 +9,16 @@ from types import FrameType
 from typing import Any
 
 from chesslab.checking.endings import is_raised_on_purpose, judge_ending
+from chesslab.checking.prints import judge_print
 from chesslab.core.lazy import lazy
 from chesslab.core.process.guests import set_trace, stop_guest
 from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
-from chesslab.judging.printed import judge_printed, quoted
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import is_learners, namespace_of
-from chesslab.recording.guard import MAX_READ, is_inert, run_guarded
+from chesslab.recording.guard import is_inert, run_guarded
 from chesslab.scripts.script import Script
 
 _SOLVERS = ("chesslab.solve.", "chesslab.fast.", "chesslab.taught.")
@@ -49,6 +49,7 @@ class Attempt:
         self.namespace = namespace_of(self.function)
         self.result: Any = None
         self.borrowed = False
+        self.remark = ""  # what a pass does not cover
         self.lines_run: Callable[[], int] = int  # They are counted if the task limits them.
         dice = random.getstate()
         self.outcome = run_guarded(self._call, seconds, self.namespace, self._doing)
@@ -106,16 +107,15 @@ class Attempt:
         if ending and not self._raises_that_there_is_none:
             return ending
         habits = Counter() if self.entry.reads_print else self.entry.habits
-        judge, text = self.task._judge_of(self.case, habits), self.outcome.console.output
+        judge = self.task._judge_of(self.case, habits)
         if ending:
             return judge([]) and ending
         # A function that was picked out of a program may give its answer in either way.
         is_bare = self.result is None or isinstance(self.result, bool)
         has_printed = self.entry.is_fresh_each_time and is_bare and self.printout.tables
         if self.entry.reads_print or has_printed:
-            if len(text) >= MAX_READ:
-                return Diagnosis("unreadable", f"It prints more than {MAX_READ:,} characters.")
-            return judge_printed(self.outcome.console, self.task, self.case, judge)
+            diagnosis, self.remark = judge_print(self.outcome.console, self.task, self.case, judge)
+            return diagnosis
         if (
             self.entry.is_fresh_each_time
             and self.answer is True
@@ -195,7 +195,7 @@ class Attempt:
     def as_refusal_of_all(self) -> Diagnosis:
         if self.outcome.error and self.diagnosis:
             return self.diagnosis
-        said = quoted(self.outcome.console.output)
+        said = self.printout.quoted
         hint = "A check gives it just the size, and for a tour the start. What else does it need?"
         return Diagnosis("no-result", f"It ends without an answer, and prints {said}.", hint=hint)
 

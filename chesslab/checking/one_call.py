@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Any
 
 from chesslab.checking.endings import judge_ending
+from chesslab.checking.prints import judge_print
 from chesslab.core.errors import InputError, is_integer
 from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import is_none, plain
-from chesslab.judging.printed import judge_printed
 from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import namespace_of
@@ -77,7 +77,10 @@ def judge_call(run: Run, task: Task, case: Case) -> tuple[Diagnosis | None, str]
     if not (result is None or isinstance(result, bool)):
         verdicts.append((guarded(result), "what it returns"))
     if (text := outcome.console.output) and (Printout(text).tables or not verdicts):
-        verdicts.append((judge_printed(outcome.console, task, case, judge), "what it prints"))
+        diagnosis, remark = judge_print(outcome.console, task, case, judge)
+        verdicts.append(
+            (diagnosis, "the conclusion that it prints" if remark else "what it prints")
+        )
     says_none = result is False or is_none(result) and result is not None
     changed = [
         (guarded(value), f"what it leaves in {name}")

@@ -11,6 +11,7 @@ from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
 
 _SLOW = 0.25  # seconds
+_SHOWS_NONE = " It only says whether there is a solution, and shows none."
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Trial:
     skipped: int = 0
     failure: Attempt | None = None
     slowest: float = 0
-    shows_no_answer: bool = False  # It only says whether there is one.
+    remarks: set[str] = field(default_factory=set)  # on what its passes do not cover
 
     def run(self, cases: list[Case], time_limit: float | None) -> "Trial":
         task = self.entry.task
@@ -50,12 +51,13 @@ class Trial:
             self.set_aside.append(attempt.case)
             return
         if _is_borne_out(attempt):
-            attempt.diagnosis, self.shows_no_answer = None, True
+            attempt.diagnosis, attempt.remark = None, _SHOWS_NONE
         attempt.diagnosis = _second_call(attempt) or attempt.diagnosis
         if attempt.diagnosis:
             self.failure = attempt
             return
         self.passed.append(attempt.case)
+        self.remarks.add(attempt.remark)
         self.slowest = max(self.slowest, attempt.outcome.seconds)
         self.entry.has_answered |= attempt.answer is not None
 
@@ -81,8 +83,7 @@ class Trial:
     def summary(self) -> str:
         slow = f" It is slow, so the {plural(self.skipped, 'largest case')} went untried."
         passes = f"It passes {plural(len(self.passed), 'case')}.{self.sizes}"
-        if self.shows_no_answer:
-            passes += " It only says whether there is a solution, and shows none."
+        passes += "".join(sorted(self.remarks))
         return passes + slow if self.skipped else passes
 
 

@@ -14,6 +14,7 @@ from chesslab.core.pieces import QUEEN, STANDARD, Piece, PieceLike, as_piece
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.placements import judge_any_placement, judge_attacks
+from chesslab.judging.printed import Judge
 from chesslab.judging.task import Case, Task
 from chesslab.judging.tours import judge_tour_from
 from chesslab.puzzles.attacked import Attacked
@@ -65,7 +66,7 @@ class _Attacks(_Sized):
 class _AnyQueens(_Sized):
     _wants_all = False
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Judge:
         question = self._expected(case)
         return lambda answer: judge_any_placement(answer, question, habits)
 
@@ -73,7 +74,7 @@ class _AnyQueens(_Sized):
 class _OneTour(_Sized):
     _takes_start, _wants_all = True, False
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Judge:
         if len(case) == 1:
             return partial(judge_tour_from, None, Board(case[0]))
         return super()._judge_of(case, habits)

@@ -1,5 +1,6 @@
 """The task "colouring"."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
@@ -9,12 +10,19 @@ from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, judge_several, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import is_none
+from chesslab.judging.printed import (
+    Judge,
+    contradiction,
+    without_answers,
+)
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.colouring import Colouring
 from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.puzzle import Path
+from chesslab.reading.printout import Printout
 
 _FORMS = "a list or dict with a colour for each node, or None if k are too few"
+_PRINT_FORMS = "Print the colours in one row, or on a line for each node."
 
 
 def _judge(answer: Any, neighbours: list[list[int]], k: int) -> Diagnosis | None:
@@ -41,8 +49,32 @@ def _judge(answer: Any, neighbours: list[list[int]], k: int) -> Diagnosis | None
     return judge_several(paths, puzzle, options) if len(paths) > 2 else None
 
 
+def _printed_colourings(printout: Printout, nodes: int) -> list[list[object]]:
+    """A colour for each node: in a row, or in lines such as "Vertex 0 --> Red"."""
+    found: list[list[object]] = []
+    for table in printout.tables:
+        is_matrix = len(table.cells) >= nodes > 2 and table.marks <= {"0", "1"}
+        if table.numbers and table.widths == {nodes} and not is_matrix:
+            found += [[*row] for row in table.numbers]
+        elif table.numbers and len(table.cells) == nodes and table.widths <= {1, 2}:
+            found.append([row[-1] for row in table.numbers])
+    said = re.findall(r"(?m)^\D*(\d+)\W.*?(\w+)\W*$", printout.text)
+    for first in range(len(said)) if not found else ():
+        numbers = [int(node[:9]) for node, _ in said[first : first + nodes]]
+        if numbers in ([*range(nodes)], [*range(1, nodes + 1)]):
+            found.append([colour for _, colour in said[first : first + nodes]])
+    return found
+
+
 class _ColouringTask(Task):
-    _wants_all = False
+    _wants_all, _answer_is_one_row = False, True
+
+    def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        found = _printed_colourings(printout, len(case[0]))
+        is_cleared = {colour for each in found for colour in each} <= {0, -1}
+        if not found or is_cleared and not judge([]):
+            return without_answers(printout, judge, _PRINT_FORMS)
+        return judge(found) or contradiction(printout)
 
     def _dialects(self) -> list[Task]:
         return [

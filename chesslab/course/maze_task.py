@@ -1,5 +1,6 @@
 """The task "maze". A way may be given as its squares, as its moves, or marked on a grid."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -8,18 +9,26 @@ from random import Random
 from textwrap import wrap
 from typing import Any
 
-from chesslab.core.board import Square, is_pair
+from chesslab.core.board import Board, Square, is_pair
 from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, judge_several, picture_of, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import cells, is_none
+from chesslab.judging.printed import (
+    Judge,
+    contradiction,
+    without_answers,
+)
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.maze import Maze
 from chesslab.puzzles.puzzle import Path
+from chesslab.reading.printout import Printout, in_groups
+from chesslab.reading.tables import is_number
 
 _MOVES = {"r": (0, 1), "d": (1, 0), "l": (0, -1), "u": (-1, 0)}  # right and down come first
 _FORMS = "a list of (row, col) pairs, or None if there is no way"
+_PRINT_FORMS = "Print the way as (row, col) pairs, as moves such as DDRR, or marked on a grid."
 
 
 def _steps(path: Path) -> list[Choice]:
@@ -81,8 +90,43 @@ def _in_order(way: list[Square], marked: set[Square], goal: Square) -> list[Squa
     return next(filter(None, (_in_order([*way, each], marked, goal) for each in ahead)), None)
 
 
+def _printed_ways(printout: Printout, board: Board) -> list[Any]:
+    text = re.sub(r"\b(down|left|right|up)\b", lambda word: word[0][0], printout.text)
+    text = re.sub(r"\b([dlru])\b[-> ,']+(?=[dlru]\b)", r"\1", text)  # as in "D -> R"
+    if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", text):
+        return moves
+    rows = [row for each in printout.boards if each.widths == {board.cols} for row in each.cells]
+    numbers = [[int(cell) if is_number(cell) else cell for cell in row] for row in rows]
+    grids = in_groups(numbers, board.rows) if len(rows) % board.rows == 0 else []
+    paths = [each.numbers for each in printout.boards if each.widths == {2} and each.numbers]
+    return [*grids, *(each for each in paths if len(each) > 1)]
+
+
+def _unlike_the_start(way: Any, board: Board) -> set[Square] | None:
+    """For a grid, the squares with another mark than the top left one."""
+    if not (isinstance(way, list) and len(way[0]) == board.cols):
+        return None
+    return {(r, c) for r, row in enumerate(way) for c, mark in enumerate(row) if mark != way[0][0]}
+
+
 class _MazeTask(Task):
     _wants_all = False
+
+    def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        """Many programs print the maze first, and an empty grid if there is no way."""
+        puzzle = self._puzzle_of(case)
+        assert isinstance(puzzle, Maze)
+        board = puzzle.board
+        shown = [w for w in _printed_ways(printout, board) if _unlike_the_start(w, board) != set()]
+        if ways := [way for way in shown if _unlike_the_start(way, board) != {*board.blocked}]:
+            return judge(ways) or contradiction(printout)
+        if printout.ends_on_an_empty_board:
+            return judge([])
+        if shown and not printout.says_none and judge([]):
+            fault = judge(shown)  # There is none if the maze is just one corridor.
+            sentence = "It prints every open square, and no single way."
+            return fault and replace(fault, sentence=sentence)
+        return without_answers(printout, judge, _PRINT_FORMS)
 
     def _dialects(self) -> list[Task]:
         """Functions for grids of numbers mostly take them to be square."""

@@ -1,5 +1,6 @@
 """The tasks "permutations" and "subsets"."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import combinations, permutations
@@ -8,8 +9,14 @@ from typing import Any
 from chesslab.core.words import brief
 from chesslab.judging.by_rules import fault_in, picture_of
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
-from chesslab.judging.task import Task
+from chesslab.judging.printed import (
+    Judge,
+    judge_total,
+    unread,
+)
+from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sequences import Permutations, Subsets
+from chesslab.reading.printout import Printout
 
 
 def _judge_all(
@@ -50,6 +57,17 @@ def _judge_subsets(answer: Any, items: list[int]) -> Diagnosis | None:
     return _judge_all(answer, Subsets(items), right, frozenset)
 
 
+class _SequenceTask(Task):
+    _answer_is_one_row = True
+
+    def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        """The items are single digits, so they may be printed with nothing between them."""
+        found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", printout.text, re.M)
+        if not (rows := [[*map(int, re.findall(r"\d", a + c))] for a, _, c in found]):
+            return unread(printout, "Print each answer on a line of its own.")
+        return judge(rows) or judge_total(printout.totals(0, is_worded=True), len(rows))
+
+
 _ITEMS = [([7, 4, 9, 5, 8][:n],) for n in range(1, 6)]  # None of them could be an index.
-PERMUTATIONS = Task("permutations", _ITEMS, valid=_judge_orders, puzzle=Permutations)
-SUBSETS = Task("subsets", [([],), *_ITEMS], valid=_judge_subsets, puzzle=Subsets)
+PERMUTATIONS = _SequenceTask("permutations", _ITEMS, valid=_judge_orders, puzzle=Permutations)
+SUBSETS = _SequenceTask("subsets", [([],), *_ITEMS], valid=_judge_subsets, puzzle=Subsets)

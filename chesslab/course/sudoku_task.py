@@ -12,8 +12,14 @@ from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import is_none, plain
+from chesslab.judging.printed import (
+    Judge,
+    judge_one,
+)
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sudoku import Sudoku
+from chesslab.reading.printout import Form, Printout, in_groups
+from chesslab.reading.tables import is_number
 
 _DIGITS = {mark: digit for digit, mark in enumerate(".123456789")}
 
@@ -70,8 +76,20 @@ class SudokuTask(Task):
         is_filled = not any(cell in (0, ".") for row in arguments[0] for cell in row)
         return arguments[0] if result is True or result is None and is_filled else result
 
+    def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        """The puzzle itself is usually printed first."""
+        grids = [each for each in _printed_grids(printout, len(case[0])) if each != case[0]]
+        forms = [Form([*grids[-1:]], [])] if grids else []
+        return judge_one(printout, forms, judge, "Print the grid, with a line for each row.")
+
     def _dialects(self) -> list[Task]:
         return [dialect(self, "as text", _as_text)] if self is SUDOKU else []
+
+
+def _printed_grids(printout: Printout, side: int) -> list[list[list[int]]]:
+    rows = [[*row[0]] if len(row) == 1 else row for each in printout.tables for row in each.cells]
+    digits = [[int(c) if is_number(c) else 0 for c in row] for row in rows if len(row) == side]
+    return in_groups(digits, side)
 
 
 def _as_text(grid: list[list[int]]) -> Case:

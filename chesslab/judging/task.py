@@ -8,16 +8,19 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, ClassVar
 
-from chesslab.core.errors import InputError
+from chesslab.core.errors import InputError, is_integer
 from chesslab.core.results import Tour
 from chesslab.core.words import brief
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.placements import judge_placements
+from chesslab.judging.printed import Judge, judge_count, judge_last_line
+from chesslab.judging.printed_boards import judge_all_queens, judge_any_queens, judge_printed_tour
 from chesslab.judging.tours import judge_tour
 from chesslab.judging.values import judge_value
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.touring import Touring
+from chesslab.reading.printout import Printout
 from chesslab.recording.guard import drained
 from chesslab.solve.lazy_placements import Placements
 
@@ -62,6 +65,7 @@ class Task:
     puzzle: Callable[..., Puzzle] | None = None
     _also_forbidden: ClassVar[tuple[str, ...]] = ()  # modules that own work may not call
     _wants_all: ClassVar[bool] = True  # False if one solution is enough
+    _answer_is_one_row: ClassVar[bool] = False  # Then a list of lists is a list of answers.
     _takes_start: ClassVar[bool] = False  # True if a case is a size and a starting square
 
     def __post_init__(self) -> None:
@@ -92,7 +96,7 @@ class Task:
         result = drained(result)
         return result if self.in_place is None else arguments[self.in_place]
 
-    def _judge_of(self, case: Case, habits: Counter[Any]) -> Callable[[Any], Diagnosis | None]:
+    def _judge_of(self, case: Case, habits: Counter[Any]) -> Judge:
         """The reference runs now, so that its time and its errors are not the learner's."""
         expected = self._expected(case) if self.reference or self.answers else None
         return partial(self._judge, expected, case, habits)
@@ -120,6 +124,21 @@ class Task:
             sentence = verdict or f"It gives {brief(answer)}, which breaks the task's rule."
             return Diagnosis("no-result" if answer is None else "wrong-answer", sentence)
         return None
+
+    def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        puzzle = self._puzzle_of(case)
+        expected = self._expected(case) if self.reference or self.answers else None
+        if is_integer(expected):
+            n = next(filter(is_integer, case), 0)
+            boards = printout.placements(n) if isinstance(puzzle, Placing) and n > 1 else None
+            return judge_count(printout, n, boards or [], judge)
+        if isinstance(puzzle, Touring):
+            return judge_printed_tour(printout, puzzle.board, judge)
+        if not (isinstance(puzzle, Placing) and puzzle.k == puzzle.board.rows == puzzle.board.cols):
+            return judge_last_line(printout, judge)
+        if isinstance(expected, Placements) and self._wants_all:
+            return judge_all_queens(printout, puzzle.board, expected.total, judge)
+        return judge_any_queens(printout, puzzle.board, judge)
 
     def _expected(self, case: Case) -> Any:
         if self.reference:

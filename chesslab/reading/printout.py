@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from chesslab.core.board import Board
+from chesslab.core.board import Board, Square
 from chesslab.core.errors import InputError
 from chesslab.core.pieces import SYMBOLS
 from chesslab.reading.boards import SQUARE_NAME
@@ -44,8 +45,11 @@ class Form(NamedTuple):
 
 
 class Printout:
-    def __init__(self, text: str) -> None:
-        self.text = tidy(text)
+    """`starts` are the squares that a tour program may have understood as its start."""
+
+    def __init__(self, text: str, starts: Sequence[Square] = ()) -> None:
+        self.written, self.text, self.starts = text, tidy(text), [*starts]
+        self.last_line = text.strip().rpartition("\n")[2].strip()
         try:
             bare = _NUMBERED_SQUARE.sub(r"\1", _TOTAL_BY_A_GRID.sub(r"\1total", self.text))
             self.tables = [each for each in tables(bare) if each.marks]
@@ -54,6 +58,21 @@ class Printout:
         self.says_none = bool(_NONE.search(self.text))
         self.refuses = bool(_REFUSAL.search(self.text)) and not self.says_none
         self.boards = [each for each in self.tables if not _is_trimming(each)]
+
+    def with_only(self, line: str) -> "Printout":
+        """One line in place of all the rest, but with the totals, which must still be right."""
+        totals = (f"total: {total}" for total in self.totals(0, is_worded=True))
+        return Printout("\n".join([*totals, line]))
+
+    @property
+    def quoted(self) -> str:
+        words = " ".join(self.written[:2_000].split())
+        shown = words if len(words) <= 70 else words[:70] + "…"
+        return f'"{shown}"' if words else "nothing"
+
+    @property
+    def ends_on_a_list_of_lists(self) -> bool:
+        return bool(re.search(r"[\[({]\s*[\[({].*[])}]$|\[\]$", self.last_line))
 
     @property
     def says_found(self) -> bool:
@@ -68,7 +87,7 @@ class Printout:
     @property
     def ends_by_saying_none(self) -> bool:
         """A bare None or False is more likely what a function returned than a claim."""
-        last = self.text.rstrip().rpartition("\n")[2]
+        last = self.last_line.lower()
         return bool(_NONE.search(last) and re.search("sol|tour", last)) and "closed" not in last
 
     @property
@@ -115,11 +134,11 @@ class Printout:
         for table in self.boards or self._runs_of_sentences():
             rows, numbers = [row for row in table.cells if row], table.numbers
             if _is_names(table):
-                lists += [(table.lead, each) for each in _in_groups(_names(table), n)]
+                lists += [(table.lead, each) for each in in_groups(_names(table), n)]
             elif numbers and table.widths == {2} and (n > 2 or _are_pairs(table)):
                 base = int("0" not in table.marks and str(n) in table.marks)
                 pairs = [[r - base, c - base] for r, c in numbers if min(r, c) >= 0]
-                lists += [(table.lead, each) for each in _in_groups(pairs, n)]
+                lists += [(table.lead, each) for each in in_groups(pairs, n)]
             else:
                 is_grid = [_is_grid_row(row, n, table) for row in rows]
                 grids += [row for row, fits in zip(rows, is_grid, strict=True) if fits]
@@ -134,7 +153,7 @@ class Printout:
         is_piece = _piece_marks(grids)
         drawn: list[list[object]] = [
             [[r, c] for r, row in enumerate(grid) for c, mark in enumerate(row) if mark in is_piece]
-            for grid in _in_groups(grids, n)
+            for grid in in_groups(grids, n)
         ]
         forms = [_sorted_out([("", each) for each in drawn], n)]
         for kind in (list, int, str):
@@ -168,12 +187,12 @@ class Printout:
                 if paths and paths[-1][0] == table.lead and len(paths[-1][1]) + len(steps) <= size:
                     paths[-1][1].extend(steps)
                 else:
-                    paths += [(table.lead, each) for each in _in_groups(steps, size)]
+                    paths += [(table.lead, each) for each in in_groups(steps, size)]
             elif table.widths == {board.cols}:
                 rows += table.cells
         whole, unfinished = _sorted_out(paths, size)
         drawn = Form([], [])
-        for grid in _in_groups(rows, board.rows) if len(rows) % board.rows == 0 else ():
+        for grid in in_groups(rows, board.rows) if len(rows) % board.rows == 0 else ():
             numbers = [[int(cell) if is_number(cell) else -1 for cell in row] for row in grid]
             flat = [each for row in numbers for each in row]
             if len({*flat}) > 1:  # Many programs print the empty board first.
@@ -181,45 +200,6 @@ class Printout:
                 (drawn.whole if is_whole else drawn.unfinished).append(numbers)
         forms = [drawn, Form(whole, [each for each in unfinished if len(each) > 1])]  # type: ignore[arg-type]
         return [form for form in forms if form.whole or form.unfinished]
-
-    def grids(self, side: int) -> list[list[list[int]]]:
-        """Square grids of digits, such as a sudoku's. An empty cell is 0."""
-        rows = [[*row[0]] if len(row) == 1 else row for each in self.tables for row in each.cells]
-        digits = [[int(c) if is_number(c) else 0 for c in row] for row in rows if len(row) == side]
-        return _in_groups(digits, side)
-
-    def ways(self, board: Board) -> list[object]:
-        """Through a maze: as moves such as "DDRR", as squares, or marked on a grid."""
-        text = re.sub(r"\b(down|left|right|up)\b", lambda word: word[0][0], self.text)
-        text = re.sub(r"\b([dlru])\b[-> ,']+(?=[dlru]\b)", r"\1", text)  # as in "D -> R"
-        if moves := re.findall(rf"\b[dlru]{{{board.rows + board.cols - 2},}}\b", text):
-            return [*moves]
-        rows = [row for each in self.boards if each.widths == {board.cols} for row in each.cells]
-        grids = [[[int(c) if is_number(c) else c for c in row] for row in rows]]
-        grids = _in_groups(grids[0], board.rows) if len(rows) % board.rows == 0 else []
-        paths = [each.numbers for each in self.boards if each.widths == {2} and each.numbers]
-        return [*grids, *(each for each in paths if len(each) > 1)]
-
-    def colourings(self, nodes: int) -> list[list[object]]:
-        """A colour for each node: in a row, or in lines such as "Vertex 0 --> Red"."""
-        found: list[list[object]] = []
-        for table in self.tables:
-            is_matrix = len(table.cells) >= nodes > 2 and table.marks <= {"0", "1"}
-            if table.numbers and table.widths == {nodes} and not is_matrix:
-                found += [[*row] for row in table.numbers]
-            elif table.numbers and len(table.cells) == nodes and table.widths <= {1, 2}:
-                found.append([row[-1] for row in table.numbers])
-        said = re.findall(r"(?m)^\D*(\d+)\W.*?(\w+)\W*$", self.text)
-        for first in range(len(said)) if not found else ():
-            numbers = [int(node[:9]) for node, _ in said[first : first + nodes]]
-            if numbers in ([*range(nodes)], [*range(1, nodes + 1)]):
-                found.append([colour for _, colour in said[first : first + nodes]])
-        return found
-
-    def sequences(self) -> list[list[int]]:
-        """Rows of single digits, such as the orders of some items."""
-        found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", self.text, re.M)
-        return [[int(digit) for digit in re.findall(r"\d", a + c)] for a, _, c in found]
 
     def _runs_of_sentences(self) -> list[Table]:
         """Lines such as "Queen 1 is in column 3" differ only in their numbers."""
@@ -232,7 +212,7 @@ class Printout:
         return found
 
 
-def _in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
+def in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
     """Answers follow each other with nothing between them. If they do not add up, it is one."""
     if len(items) % size:
         return [items]

@@ -1,0 +1,72 @@
+"""Judge the queens and the tours that a program prints."""
+
+from functools import partial
+
+from chesslab.core.board import Board
+from chesslab.core.words import plural
+from chesslab.judging.diagnosis import Diagnosis
+from chesslab.judging.printed import (
+    BOARD_FORMS,
+    Judge,
+    contradiction,
+    judge_one,
+    judge_total,
+    unread,
+    without_answers,
+)
+from chesslab.judging.tours import judge_tour_from
+from chesslab.reading.printout import Printout
+
+
+def judge_printed_tour(printout: Printout, board: Board, judge: Judge) -> Diagnosis | None:
+    if printout.starts:
+        judge = partial(judge_tour_from, printout.starts, board)
+    return judge_one(printout, printout.tours(board), judge, BOARD_FORMS)
+
+
+def judge_any_queens(printout: Printout, board: Board, judge: Judge) -> Diagnosis | None:
+    if (forms := printout.placements(board.rows)) is None:
+        return _misshapen(printout, board)
+    return judge_one(printout, forms, judge, BOARD_FORMS)
+
+
+def judge_all_queens(
+    printout: Printout, board: Board, total: int, judge: Judge
+) -> Diagnosis | None:
+    if (forms := printout.placements(board.rows)) is None:
+        return _misshapen(printout, board)
+    totals = printout.totals(board.rows) if board.rows > 1 else []
+    whole = [each for form in forms if form.whole for each in _listings(form.whole, total)]
+    unfinished = [each for form in forms for each in form.unfinished]
+    if not forms and total and totals[-1:] == [total]:
+        sentence = "It prints the right number of solutions, but none of them can be read."
+        hint = f'{BOARD_FORMS} If it only counts, use "count-queens".'
+        return Diagnosis("unreadable", sentence, hint=hint)
+    if not whole and unfinished and not printout.says_none:
+        return judge(unfinished)
+    if not whole:
+        return without_answers(printout, judge, BOARD_FORMS) or judge_total(totals, total)
+    if diagnosis := next(filter(None, map(judge, whole)), contradiction(printout)):
+        return diagnosis
+    if unfinished:
+        others = f"{plural(len(unfinished), 'unfinished one')}, such as {unfinished[0]}"
+        sentence = f"Its whole boards are right, but it also prints {others}."
+        return Diagnosis("unreadable", sentence, hint="Print a board only when it is a solution.")
+    return judge_total(totals, total)
+
+
+def _listings(answers: list[object], total: int) -> list[list[object]]:
+    """A program that compares two or three methods prints the whole list for each."""
+    if total > 1 and len(answers) in (2 * total, 3 * total):
+        parts = [answers[first : first + total] for first in range(0, len(answers), total)]
+        if all(len({*map(repr, part)}) == total for part in parts):
+            return parts
+    return [answers]
+
+
+def _misshapen(printout: Printout, board: Board) -> Diagnosis:
+    cells = printout.boards[0].cells if printout.boards else []
+    if len(cells) < 2 or len({*map(len, cells)}) > 1 or len(cells[0]) in (2, board.cols):
+        return unread(printout, BOARD_FORMS)
+    sentence = f"It prints rows of {len(cells[0])} squares, but the board is {board}."
+    return Diagnosis("wrong-answer", sentence, hint="Does every loop use the size that was given?")
