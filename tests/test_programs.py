@@ -66,8 +66,8 @@ def test_a_wrong_tour_program(program, fault):
 
 
 def test_a_rule_that_fails_from_a_few_starts_does_not_pass(program, monkeypatch):
-    for limit in ("_QUICK", "_LAST_LOOK_SECONDS"):  # The machine's speed must not decide.
-        monkeypatch.setattr(f"chesslab.checking.programs.{limit}", 60)
+    for limit in ("_QUICK_SECONDS", "LAST_LOOK_SECONDS"):  # The machine's speed must not decide.
+        monkeypatch.setattr(f"chesslab.checking.program_starts.{limit}", 60)
     random.seed(0)
     greedy = whole.tour().replace("len(free(*square))):", "len(free(*square)))[:1]:")
     source = greedy.replace("[:1]:", "[: 8 if n < 6 else 1]:")

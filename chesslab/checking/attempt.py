@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
@@ -60,7 +60,13 @@ class Attempt:
         is_program = entry.is_fresh_each_time and entry.reads_print
         if is_program and self.task._takes_start and not self.outcome.console.took_start:
             self.case = case[:1]  # It chose a start of its own.
-        self.diagnosis = self._judge()
+
+    def taken_for(self, case: Case) -> "Attempt":
+        """The same run, judged for another case. Some programs show their size only by running."""
+        other = copy(self)
+        other.case = case
+        vars(other).pop("diagnosis", None)
+        return other
 
     def _doing(self) -> str:
         return f"Checking the case ({', '.join(map(brief, self.case))})"
@@ -100,7 +106,8 @@ class Attempt:
 
         return on_call
 
-    def _judge(self) -> Diagnosis | None:
+    @lazy
+    def diagnosis(self) -> Diagnosis | None:
         if self.borrowed:
             return Diagnosis("borrowed", "It calls the kit's own solver.")
         ending = judge_ending(self.outcome, self.namespace)

@@ -76,8 +76,8 @@ def check(
     if not cases:
         raise InputError(f"The task {task.name!r} has only random cases: choose some with vary=.")
     if isinstance(function, Script):
-        trial, remark = try_program(Entry(function, task, own_work), cases, time_limit)
-        return _verdict(trial, _name_of(function, names), remark)
+        trial = try_program(Entry(function, task, own_work), cases, time_limit)
+        return _verdict(trial, _name_of(function, names))
     return _check_function(Entry(function, task, own_work), cases, time_limit, names)
 
 
@@ -151,19 +151,22 @@ def _misfit(function: Any, name: str, task: Task, names: Names) -> Report:
     )
 
 
-def _verdict(trial: Trial, name: str, remark: str = "") -> Report:
-    if not (trial.failure or trial.passed or trial.refused):
-        raise InputError(f"{name} could not be judged on any case.{trial.sizes}")
-    if not trial.failure and (trial.has_passed_a_real_case or not trial.refused):
-        return Report(trial.summary + remark)
-    if failure := trial.failure:
+def _verdict(trial: Trial, name: str) -> Report:
+    task, failure = trial.entry.task, trial.failure
+    if failure:
         diagnosis = explain(failure)
-    else:
+    elif trial.has_passed_a_real_case or trial.passed and all(map(task._is_small, task.cases)):
+        return Report(trial.summary + trial.remark)
+    elif trial.refused:
         failure = trial.refused[-1]
         diagnosis = failure.as_refusal_of_all()
+    else:
+        raise InputError(
+            f"{name} could not be judged on a board with a search to do.{trial.sizes}{trial.remark}"
+        )
     is_plain = not (trial.entry.is_fresh_each_time or trial.refused or trial.set_aside)
     sizes = "" if is_plain else trial.sizes
-    return _report(diagnosis, trial.entry, name, failure.case, sizes + remark)
+    return _report(diagnosis, trial.entry, name, failure.case, sizes + trial.remark)
 
 
 def _check_call(run: Run, task: Task, names: Names) -> Report:

@@ -13,7 +13,7 @@ from chesslab.judging.task import Case, Task
 from chesslab.reading.printout import Printout
 from chesslab.recording.functions import namespace_of
 from chesslab.recording.guard import is_inert, run_guarded
-from chesslab.scripts.outline import SIZE_NAME
+from chesslab.scripts.names import is_size_name
 from chesslab.tracing.run import Call, Run
 
 
@@ -47,7 +47,7 @@ def _size(run: Run, call: Call) -> Any:
     }
     if owner := getattr(call.function, "__self__", None):
         known |= getattr(owner, "__dict__", {})
-    named = [n for key, n in known.items() if is_integer(n) and n > 0 and SIZE_NAME.fullmatch(key)]
+    named = [n for key, n in known.items() if is_integer(n) and n > 0 and is_size_name(key)]
     numbers = [n for n in call.before.values() if is_integer(n) and n > 1]
     printed = Printout(run.search.recording.outcome.console.output).sides()
     for size in [*named, *map(len, grids), *shapes, *numbers, *map(len, lists), *printed]:

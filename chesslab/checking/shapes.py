@@ -13,7 +13,7 @@ from chesslab.checking.attempt import Attempt, Entry
 from chesslab.judging.task import Task
 from chesslab.recording.functions import Function, namespace_of
 from chesslab.scripts.entry import Way, mentions, method_way, takes, way_in
-from chesslab.scripts.outline import SIZE_NAME
+from chesslab.scripts.names import is_size_name
 from chesslab.scripts.script import Script
 
 _FROM_ZERO = re.compile(
@@ -120,7 +120,7 @@ def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
 
 
 def _is_size(name: str, namespace: dict[str, Any]) -> bool:
-    return type(namespace.get(name)) is int and bool(SIZE_NAME.fullmatch(name))
+    return type(namespace.get(name)) is int and is_size_name(name)
 
 
 def _first_value(name: str, given: tuple[str, ...], source: str) -> str | None:
@@ -146,4 +146,4 @@ def _first_value(name: str, given: tuple[str, ...], source: str) -> str | None:
         return name
     if _FROM_ZERO.fullmatch(name):
         return "0"
-    return "n" if "n" in given and SIZE_NAME.fullmatch(name) and name != "board" else None
+    return "n" if "n" in given and is_size_name(name) and name != "board" else None

@@ -25,7 +25,8 @@ class Trial:
     skipped: int = 0
     failure: Attempt | None = None
     slowest: float = 0
-    remarks: set[str] = field(default_factory=set)  # on what its passes do not cover
+    gaps: set[str] = field(default_factory=set)  # sentences on what its passes do not cover
+    remark: str = ""  # on how a program was given its cases
 
     def run(self, cases: list[Case], time_limit: float | None) -> "Trial":
         task = self.entry.task
@@ -57,9 +58,16 @@ class Trial:
             self.failure = attempt
             return
         self.passed.append(attempt.case)
-        self.remarks.add(attempt.remark)
+        self.gaps.add(attempt.remark)
         self.slowest = max(self.slowest, attempt.outcome.seconds)
         self.entry.has_answered |= attempt.answer is not None
+
+    def with_remark(self, remark: str) -> "Trial":
+        self.remark = remark
+        return self
+
+    def has_tried(self, case: Case) -> bool:
+        return case in [*self.passed, *self.set_aside, *(each.case for each in self.refused)]
 
     @property
     def has_passed_a_real_case(self) -> bool:
@@ -83,7 +91,7 @@ class Trial:
     def summary(self) -> str:
         slow = f" It is slow, so the {plural(self.skipped, 'largest case')} went untried."
         passes = f"It passes {plural(len(self.passed), 'case')}.{self.sizes}"
-        passes += "".join(sorted(self.remarks))
+        passes += "".join(sorted(self.gaps))
         return passes + slow if self.skipped else passes
 
 

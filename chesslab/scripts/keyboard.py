@@ -10,10 +10,9 @@ from typing import Any
 
 from chesslab.core.board import file_name
 from chesslab.recording.guard import end_program
+from chesslab.scripts.names import is_size_name, speaks_of_size, speaks_of_start
 
-_SIZE = re.compile(r"size|dimension|how many|number of|no\.? of|rows|col(umn)?s|width|height")
 _START = re.compile(r"start|position|initial|coord|(?<![a-z])([xy]|row|col(umn)?)(?![a-z])")
-_PLAINLY_START = re.compile(r"start|position|initial|(?<![a-z])(row|col(umn)?|[xy]) *[:=,]")
 _YES_OR_NO = re.compile(r"\by(es)? ?(/|or|,) ?no?\b")
 _PAUSE = re.compile(r"(press|hit) (the )?\W?(enter|any|return)")
 _CAPITALS = r"ABCDEFG|ord\(['\"]A|- ?6[45]\b|['\"]A['\"] *[:,]"
@@ -24,15 +23,6 @@ _SEPARATORS = ("", " ", ",")  # one number, or two in one line
 
 class Unanswered(EOFError):
     """The program asks for something other than a size or a start."""
-
-
-def asks_for_size(question: str) -> bool:
-    return bool(_SIZE.search(question.lower()))
-
-
-def asks_for_start(code: str) -> bool:
-    """Going by the statement that asks, prompt and all."""
-    return bool(_PLAINLY_START.search(code.lower())) and not asks_for_size(code)
 
 
 def _asking(file: str) -> tuple[tuple[int, ...], str]:
@@ -106,10 +96,11 @@ class Keyboard:
         return [*self.asked][-1][1] != lines[:2]
 
     def _is_about_start(self, prompt: str, code: str) -> bool:
-        if asks_for_size(prompt) and "start" not in prompt:
+        is_for_size = speaks_of_size(prompt) or is_size_name(code.partition("=")[0].strip())
+        if is_for_size and "start" not in prompt:
             return False
         if not self.has_size:  # The size nearly always comes first, so this must be plain.
-            return bool(_PLAINLY_START.search(prompt) or re.search("start|position", code))
+            return speaks_of_start(prompt) or bool(re.search("start|position", code))
         return len(self.values) > 1 or bool(_START.search(prompt + code))
 
     def _values(self, prompt: str, code: str, count: int, is_again: bool) -> Sequence[Any]:

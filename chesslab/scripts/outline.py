@@ -5,14 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chesslab.scripts.keyboard import asks_for_size, asks_for_start
+from chesslab.scripts.names import is_size_name, is_start_name, speaks_of_size, speaks_of_start
 
-# Such as n, BOARD_SIZE, num_queens, rows or width.
-SIZE_NAME = re.compile(
-    r"(?i)_*((chess)?_?board|grid|table|total|num(ber)?|no|nb?)?_?(of)?_?"
-    r"(n|m|sizes?|dim(ension)?s?|side|len(gth)?|queens?|rows|col(umn)?s|width|height|board|square)"
-    r"_?(count|num(ber)?|size|of_?board|[xy])?"
-)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _SIZES = range(2, 129)
 
@@ -26,18 +20,26 @@ class Outline:
         self.classes = {each.name: each for each in self._all(ast.ClassDef)}
         self.text = ast.unparse(tree)
         self.named = named = [(name, _unwrapped(node)) for name, node in self._named_values()]
-        sizes = {node: name for name, node in named if _is_size(name, node)}
+        numbers = {node: name for name, node in named if _could_be_size(node)}
+        sizes = {node: name for node, name in numbers.items() if is_size_name(name)}
+        sizes = sizes or {node: name for node, name in numbers.items() if self._is_side(name)}
         is_asked = any(
             self._is_input(call, needs_words=bool(sizes)) for call in self._all(ast.Call)
         )
         self.arguments = self._count_arguments()
         self.asks = is_asked or self.arguments > 0
         self.sizes: dict[ast.Constant, str] = {} if self.asks else sizes
-        starts = [n for name, node in named if _is_start(name) for n in _numbers_in(node)]
+        starts = [n for name, node in named if is_start_name(name) for n in _numbers_in(node)]
         self.starts = starts if len(starts) == 2 and "[0][0] =" not in self.text else []
 
     def _all(self, kind: type[Any]) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
+
+    def _is_side(self, name: str) -> bool:
+        """Whatever it is called, a side bounds the rows, the columns and something more."""
+        name = re.escape(name)
+        uses = rf"range\((\w+, )?{name}\)|\] \* {name}\b|< {name}\b|\b{name} \*(\* 2| {name})\b"
+        return len(re.findall(uses, self.text)) > 2
 
     @property
     def has_driver(self) -> bool:
@@ -74,7 +76,7 @@ class Outline:
                 found += [n for n in _values_in(node.args) if not (has_moves and n == 8)]
             elif isinstance(node, ast.BinOp) and isinstance(node.left, ast.List):
                 found += _values_in([node.right])
-            elif isinstance(node, ast.Compare) and not SIZE_NAME.fullmatch(_name_of(node.left)):
+            elif isinstance(node, ast.Compare) and not is_size_name(_name_of(node.left)):
                 last = isinstance(node.ops[-1], ast.Gt | ast.LtE)  # `x <= 7` is for 8 x 8.
                 numbers = [n + 1 if last and n < 15 else n for n in _values_in(node.comparators)]
                 found += [int(n**0.5) if n > 15 and n**0.5 % 1 == 0 else n for n in numbers]
@@ -117,7 +119,7 @@ class Outline:
         methods = self.classes[name].body if name in self.classes else []
         made = next((each for each in methods if getattr(each, "name", "") == "__init__"), None)
         if isinstance(called := made or self.functions.get(name), ast.FunctionDef):
-            names = [each.arg for each in called.args.args[1 if made else 0 :]]
+            names = [each.arg for each in called.args.args if each.arg != "self"]
             defaults = dict(zip(names[::-1], called.args.defaults[::-1], strict=False))
             yield from (defaults | dict(zip(names, call.args, strict=False)) | given).items()
 
@@ -126,12 +128,13 @@ class Outline:
         if not re.search(r"^input$|stdin\.read", ast.unparse(call.func)):
             return False
         statements = [s for s in self._all(ast.Assign) if call in ast.walk(s)]
-        is_start = statements and asks_for_start(ast.unparse(statements[0]))
+        asking = "".join(map(ast.unparse, statements[:1]))
+        is_start = speaks_of_start(asking) and not speaks_of_size(asking)
         if not needs_words and not (is_start and self.built_in_sizes):
             return bool(statements) or f"int({ast.unparse(call)})" in self.text or not call.args
         targets = (node for each in statements for node in ast.walk(each.targets[0]))
-        is_named = any(SIZE_NAME.fullmatch(_name_of(node)) for node in targets)
-        return is_named or asks_for_size(ast.unparse(call))
+        is_named = any(is_size_name(_name_of(node)) for node in targets)
+        return is_named or speaks_of_size(ast.unparse(call))
 
     def _count_arguments(self) -> int:
         """How many words it reads from the command line."""
@@ -146,13 +149,8 @@ def _name_of(node: ast.AST) -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
-def _is_size(name: str, node: Any) -> bool:
-    is_number = isinstance(node, ast.Constant) and type(node.value) is int
-    return is_number and node.value in _SIZES and bool(SIZE_NAME.fullmatch(name))
-
-
-def _is_start(name: str) -> bool:
-    return "start" in name.lower() and not re.search("(?i)time|move|step|num|count", name)
+def _could_be_size(node: Any) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) is int and node.value in _SIZES
 
 
 def _numbers_in(node: Any) -> list[ast.Constant]:

@@ -19,7 +19,7 @@ from chesslab.recording.guard import Console, run_guarded
 from chesslab.scripts.entry import Way, way_in
 from chesslab.scripts.keyboard import GridKeyboard, Keyboard
 from chesslab.scripts.outline import Outline
-from chesslab.scripts.source import parse, read_source
+from chesslab.scripts.source import parse, read_source, without_pauses
 from chesslab.scripts.typed import Values, is_graph, is_maze, is_square_of_numbers, own_case, retype
 
 
@@ -40,7 +40,7 @@ class Script:
     def __init__(self, source: str, name: str, path: Path | None = None) -> None:
         self.name, self.path = name, path
         self.folder = path.resolve().parent if path else None
-        self.outline = Outline(parse(source, name))
+        self.outline = Outline(without_pauses(parse(source, name)))
         # Under a name of its own, the lines that are shown stay those that ran.
         self._file = f"<{name} {hashlib.sha256(ascii(source).encode()).hexdigest()[:8]}>"
         lines = [f"{line}\n" for line in source.split("\n")]
@@ -82,8 +82,9 @@ class Script:
             return
         if not (outline.has_driver and (is_integer(values[0]) or self.own_case(values))):
             raise InputError(
-                f"{self.name} cannot be given the case ({', '.join(map(brief, values))}). "
-                "It needs a function that takes just that, and returns or prints its answer."
+                f"{self.name} has no place that could be found for a case such as "
+                f"({', '.join(map(brief, values))}). Give it a function that takes just that, "
+                "and returns or prints its answer."
             )
         if is_integer(values[0]) and not (
             outline.asks or outline.sizes or self.mentions(values[0])

@@ -1,6 +1,7 @@
 """Read a program's file. If Python 3 cannot run it, say why in one sentence."""
 
 import ast
+import re
 import typing
 import warnings
 from importlib.util import decode_source
@@ -11,6 +12,7 @@ from chesslab.reading.lines import decode
 
 _LARGEST = 1_000_000  # bytes
 _PYTHON_2 = {"xrange": "range", "raw_input": "input"}
+_PAUSE = re.compile(r"(time\.)?sleep\(|(os\.)?system\('(cls|clear)'")
 
 
 def read_source(file: Path) -> str:
@@ -68,3 +70,11 @@ def _require_its_names(tree: ast.Module, name: str) -> None:
                 f"{name} uses {node.id} on line {node.lineno} without importing it, so put "
                 f'"from typing import {node.id}" at its top.'
             )
+
+
+def without_pauses(tree: ast.Module) -> ast.Module:
+    """An animation waits, and wipes the terminal. No one is watching, so those lines do nothing."""
+    for statement in ast.walk(tree):
+        if isinstance(statement, ast.Expr) and _PAUSE.match(ast.unparse(statement)):
+            statement.value = ast.copy_location(ast.Constant(None), statement.value)
+    return tree

@@ -1,0 +1,62 @@
+"""The starts that a tour program is tried from. Whether it takes one shows only when it asks."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from chesslab.checking.attempt import Attempt
+from chesslab.checking.traced import trace
+from chesslab.checking.trial import Trial
+from chesslab.core.board import colour
+from chesslab.core.errors import is_integer
+from chesslab.core.process.jobs import clock
+
+LAST_LOOK_SECONDS = 3.0  # for cases beyond the usual ones
+_QUICK_SECONDS = 0.1
+# A program may count its squares from 0 or from 1. Either way, these starts on 5 x 5 have tours.
+_USUAL = [(1, 0, 0), (2, 1, 1), (3, 1, 1), (4, 1, 1), (5, 1, 1), (5, 2, 2), (5, 1, 3)]
+_LARGER = [(6, 1, 1), (8, 1, 1)]  # for a program that could be judged on none of those
+_FINDS_NONE = ("missing", "incomplete", "unreadable", "no-result", "endless")
+_LINES_TO_BEGIN = 20_000
+
+
+def try_usual_starts(trial: Trial, time_limit: float | None) -> None:
+    for case in [*_USUAL, *_LARGER]:
+        if trial.failure or case in _LARGER and trial.has_passed_a_real_case:
+            return
+        if trial.has_tried(case[:1]):
+            continue
+        trial.run([case], time_limit)
+        if trial.failure and may_start_where_none_does(trial.failure):
+            trial.set_aside.append(trial.failure.case)
+            trial.failure = None
+
+
+def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
+    """A rule such as Warnsdorff's fails only from a few starts. A search is too slow for this."""
+    every = [(n, r, c) for n in sizes for r, c in product(range(1, n), repeat=2)]
+    deadline = clock() + LAST_LOOK_SECONDS
+    for case in every:
+        if trial.failure or trial.slowest > _QUICK_SECONDS or clock() > deadline:
+            return
+        has_no_tour = case[0] % 2 == 1 and colour(case[1:]) == 1
+        if has_no_tour or trial.has_tried(case) or trial.has_tried(case[:1]):
+            continue
+        attempt = Attempt(trial.entry, case, 5 * _QUICK_SECONDS)
+        if attempt.outcome.limit:
+            return
+        if not (attempt.refuses or may_start_where_none_does(attempt)):
+            trial.add(attempt)
+
+
+def may_start_where_none_does(attempt: Attempt) -> bool:
+    """It chose a start, and found nothing. On an odd board, a dark square has no tour."""
+    diagnosis, (n, *start) = attempt.diagnosis, attempt.case
+    if not (attempt.task._takes_start and is_integer(n)):
+        return False
+    if start or n % 2 == 0 or n == 1 or not diagnosis or diagnosis.mistake not in _FINDS_NONE:
+        return False
+    if attempt.used_chance:
+        return True
+    run = trace(attempt.function, n, task=attempt.task, max_lines=_LINES_TO_BEGIN)
+    first = next((step.squares[0] for step in run[:3] if step.squares), None)
+    return first is not None and colour(first) == 1
