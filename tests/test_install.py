@@ -35,10 +35,11 @@ def checkout(tmp_path):
     return shutil.copytree(ROOT, tmp_path / "checkout", ignore=unwanted)
 
 
-def install(folder, *what, cwd=None):
+def new_environment(folder, *what):
+    """It holds only what these need. uv fills it in seconds, where pip takes a minute."""
     venv.create(folder, symlinks=True)
     python = folder / "bin" / "python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", *what, cwd=cwd)
+    run(sys.executable, "-m", "uv", "pip", "install", "--python", python, *what)
     return python
 
 
@@ -50,7 +51,7 @@ def test_the_wheel(checkout, tmp_path):
     assert {each.relative_to(checkout).as_posix() for each in files} <= {*names}
     assert all(name.startswith("chesslab") and "solution" not in name for name in names)
     shutil.rmtree(checkout)
-    python = install(tmp_path / "env", wheel, "nbval")
+    python = new_environment(tmp_path / "env", wheel, "nbval")
     run(python.with_name("chesslab"), "lab", "lessons", "--copy-only", cwd=tmp_path)
     assert len(list(tmp_path.glob("lessons/assignments/*.ipynb"))) == 3
     assert len(list(tmp_path.glob("lessons/*.ipynb"))) == 12
@@ -63,8 +64,9 @@ def test_the_wheel(checkout, tmp_path):
 
 def test_the_binder_steps(checkout, tmp_path):
     assert (checkout / "binder" / "runtime.txt").read_text().strip() == "python-3.11"
-    install(tmp_path / "env", *BINDER_STARTS_WITH)
-    python = install(tmp_path / "env", "-r", "binder/requirements.txt", cwd=checkout)
+    python = new_environment(tmp_path / "env", *BINDER_STARTS_WITH)
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-compile"]
+    run(*pip, "-r", "binder/requirements.txt", cwd=checkout)
     run(checkout / "binder" / "postBuild", cwd=checkout, env=os.environ | {"HOME": str(tmp_path)})
     assert not (checkout / "coursework").exists()
     settings = json.loads((tmp_path / ".jupyter" / "jupyter_lab_config.json").read_text())
