@@ -227,3 +227,61 @@ print(found)
     assert (report := cl.check(cl.script(file), "colouring")), report
     file.write_text(source.replace("print(found)", "print(found[:3])"))
     assert cl.check(cl.script(file), "colouring").mistake == "missing"
+
+
+EDGES = """
+class Graph:
+    def __init__(self):
+        self.near = {node: [] for node in range(4, 0, -1)}
+    def add_edge(self, a, b):
+        self.near[a].append(b)
+        self.near[b].append(a)
+    def paint(self, names, colours):
+        for node in (node for node in self.near if node not in colours):
+            free = [c for c in range(len(names)) if c not in map(colours.get, self.near[node])]
+            return next(filter(None, (self.paint(names, colours | {node: c}) for c in free)), None)
+        return colours
+graph, colour_names = Graph(), ["red", "blue", "grey"]
+graph.add_edge(1, 2)
+graph.add_edge(2, 3)
+graph.add_edge(3, 4)
+print(graph.paint(colour_names, {}) or "No solution")
+"""
+
+
+def test_a_graph_that_is_made_edge_by_edge(tmp_path):
+    (file := tmp_path / "mine.py").write_text(EDGES)
+    assert (report := cl.check(cl.script(file), "colouring")), report
+    file.write_text(EDGES.replace("self.near[node])", "self.near[node][-1:])"))
+    assert cl.check(cl.script(file), "colouring").mistake == "attacking"
+
+
+@pytest.mark.parametrize("blank", [-1, None])
+def test_a_sudoku_with_another_mark_for_empty(blank):
+    def solve(grid, reach=None):
+        side = range(len(grid))
+        box = int(len(grid) ** 0.5)
+        for r, c in ((r, c) for r in side for c in side if grid[r][c] == blank):
+            near = [
+                x
+                for row in grid[r // box * box :][: reach or box]
+                for x in row[c // box * box :][:box]
+            ]
+            for digit in {n + 1 for n in side} - {*grid[r], *near, *(row[c] for row in grid)}:
+                grid[r][c] = digit
+                if solve(grid, reach):
+                    return True
+            grid[r][c] = blank
+            return False
+        return True
+
+    assert (report := cl.check(solve, "sudoku")), report
+    assert cl.check(lambda grid: solve(grid, 1), "sudoku").mistake == "attacking"
+
+
+def test_a_wide_patch_of_marks_is_not_searched_for_ever(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        f"maze = {[[1, 0] + [1] * 7] + [[1] * 9] * 8}\n"
+        "print(*[[7 * cell for cell in row] for row in maze[:-1]], [0] + [7] * 8, sep='\\n')"
+    )
+    assert cl.check(cl.script(file), "maze").mistake == "unreadable"

@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+import textwrap
 from itertools import cycle
 
 import pytest
@@ -144,6 +145,85 @@ def test_a_size_that_is_written_in_is_the_only_one_judged(program):
     assert cl.check(program(unnamed.replace("abs(c - col)", "c - col")), "n-queens").case == (6,)
     with pytest.raises(cl.InputError, match="takes no size"):
         cl.trace(program(unnamed), 7)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        whole.queens("constant").replace("= 6", "= 4")
+        .replace("found = []", f"found, seen = [], {[[0] * 4] * 4}; seen[n - 1][n - 1] = 1"),
+        re.sub(r"\bn\b", "bs", "n = 4\n[[0] * n for _ in range(n)]"
+               + whole.queens().partition("))")[2]),
+        "class Game:\n    def play(self, size):\n        global n\n        n = size\nGame().play(4)"
+        + whole.queens().partition("? '))")[2],
+    ],
+    ids=["a blank board that is typed out", "a name of its own", "an argument of a method"],
+)  # fmt: skip
+def test_a_size_of_4_is_changed_so_that_it_hides_no_fault(program, source):
+    assert "Right. It passes 8 cases." in str(cl.check(program(source), "n-queens"))
+    old, new, _ = whole.QUEEN_FAULTS["previous row only"]
+    assert cl.check(program(source.replace(old, new)), "n-queens").case == (5,)
+
+
+def test_a_board_with_no_solution_is_not_enough_to_pass(program):
+    with pytest.raises(cl.InputError, match="could not be judged"):
+        cl.check(program("n = 4\nfor _ in range(4):\n    print('Searching')"), "tour")
+
+
+def test_an_animation_does_not_wait(program):
+    pauses = "import os, time\nos.system('cls' if os.name == 'nt' else 'clear')\ntime.sleep(99)\n"
+    assert cl.check(program(pauses + whole.queens()), "n-queens")
+
+
+def test_a_board_with_only_the_start_is_no_answer_unless_words_follow(program):
+    show = whole.TOUR_PRINTS["from 0"]
+    source = whole.tour("none").replace("print('There is no tour.')", f"board[0][0] = 1; {show}")
+    assert "none to find" in cl.check(program(source), "tour").message
+    assert cl.check(program(source.rstrip() + "; print('Keine Lösung')"), "tour")
+
+
+def test_the_report_says_if_only_the_conclusion_was_judged(program):
+    source = whole.queens().replace(
+        "    place([])\n", "    place([])\n    found or show([0] * n)\n"
+    )
+    report = cl.check(program(source), "n-queens")
+    assert report.ok and "Only its conclusion was judged" in report.message
+    assert "conclusion" not in cl.check(program(whole.queens()), "n-queens").message
+    assert not cl.check(program(source + "    found or print('Total: 7')"), "n-queens")
+
+
+def test_a_heading_is_no_subset_and_a_total_beside_the_list_must_be_right(program):
+    source = (
+        "items, found = [1, 2], [[]]\nprint('The subsets of', items)\nfor item in items:\n"
+        "    found += [each + [item] for each in found]\n    TRACE\n"
+        "print('Total:', len(found))\nprint(found)"
+    )
+    assert "conclusion" not in str(
+        plain := cl.check(program(source.replace("TRACE", "pass")), "subsets")
+    )
+    source = source.replace("TRACE", "print(found)")
+    assert "conclusion" in str(traced := cl.check(program(source), "subsets")) and plain and traced
+    assert not cl.check(program(source.replace("len(found)", "len(found) + len(items)")), "subsets")
+
+
+@pytest.mark.parametrize(
+    ("head", "first_line"),
+    [
+        ("def tour(start, n=8):", "row, col = start"),
+        ("def tour(rows, cols):", "n, row, col = rows, 0, 0"),
+        ("def tour(start_x, start_y, size):", "n, row, col = size, start_x, start_y"),
+    ],
+)
+def test_a_function_is_given_what_its_parameters_ask_for(program, head, first_line):
+    search = whole.TOUR.partition("if ride(row")[0] + "return ride(row, col, 1) and board"
+    source = head + "\n" + textwrap.indent(f"{first_line}\n{search}", "    ")
+    assert (report := cl.check(program(source), "tour")), report
+    assert cl.check(program(source.replace("(1, 2)", "(1, 1)")), "tour").mistake == "illegal-move"
+
+
+def test_a_call_that_was_guessed_is_not_blamed_on_the_program(program):
+    report = cl.check(program("def solve(thing):\n    return thing.solve()"), "n-queens")
+    assert report.mistake == "signature" and "was a guess" in report.message
 
 
 def test_a_fault_that_its_own_size_hides_is_found(program):

@@ -213,7 +213,7 @@ def _without_trimmings(result: Any, task: Task) -> Any:
         named = [key for key in ("solutions", "solution", "board", "path") if key in result]
         return result[named[0]] if named else result
     if type(result) is tuple and len(lists := [each for each in result if type(each) is list]) == 1:
-        return False if result[0] is False else lists[0]
+        return False if any(each is False for each in result) else lists[0]
     if type(result) in (str, int) and not task._wants_all:
         return {"yes": True, "no": False, "1": True, "0": False, "-1": False}.get(
             str(result).lower(), result

@@ -20,7 +20,6 @@ from chesslab.checking.shapes import (
     fits,
     in_its_dialect,
     line_that_fits,
-    parameters,
     way_through_class,
 )
 from chesslab.checking.traced import plan_case, watch_option
@@ -34,6 +33,7 @@ from chesslab.course.catalogue import PREDICTIONS, TASKS
 from chesslab.judging.diagnosis import HINTS, Diagnosis
 from chesslab.judging.forms import plain
 from chesslab.judging.task import Case, Prediction, Task
+from chesslab.scripts.arguments import parameters
 from chesslab.scripts.entry import takes
 from chesslab.scripts.script import Script
 from chesslab.tracing.run import Run
@@ -110,7 +110,7 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
         return _misfit(function, name, task, names)
     if way := way_through_class(function, count):
         entry.function, given = way.call, ", ".join(task._parameters[:count])
-        name = f"(lambda {given}: {way.code.format(given)})"
+        name = f"(lambda {given}: {way.written(given)})"
     trial = Trial(entry).run(cases, limit)
     failure = trial.failure
     if failure and (left := what_is_left(function, failure.outcome.error)):
@@ -210,7 +210,9 @@ def _random_cases(
 def _report(diagnosis: Diagnosis, entry: Entry, name: str, case: Case, remark: str = "") -> Report:
     function, task, mistake = entry.function, entry.task, diagnosis.mistake
     usual = None if mistake in _NOT_ABOUT_THE_ANSWER else task.hints.get("any")
-    hint = task.hints.get(mistake) or diagnosis.hint or usual or HINTS[mistake]
+    # A task's hint on a crash explains the form of its cases, but a program keeps its own form.
+    own = None if mistake == "crash" and entry.reads_print else task.hints.get(mistake)
+    hint = own or diagnosis.hint or usual or HINTS[mistake]
     call = f"{name}({_in_brief(case)})"
     if isinstance(function, Script):
         if not function.path and "NameError" in diagnosis.sentence:

@@ -1,5 +1,6 @@
 """Look closer at a wrong answer: run the case again, and see what the search really did."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +30,8 @@ def explain(attempt: Attempt) -> Diagnosis:
     undo = trouble.get("forgotten-undo")
     if is_unread:
         diagnosis = replace(diagnosis, sentence=f"{diagnosis.sentence} {_what_it_reaches(run)}")
-        if run.solutions != [] or run.stopped:
+        is_solvable = attempt.task._judge_of(attempt.case, Counter())([])
+        if run.solutions != [] or run.stopped or not is_solvable:
             return diagnosis
         diagnosis = replace(diagnosis, mistake="missing", hint=None)
     is_printed_again = diagnosis.mistake == "repeated" and attempt.entry.reads_print

@@ -8,6 +8,7 @@ from chesslab.checking.program_starts import LAST_LOOK_SECONDS, may_start_where_
 from chesslab.checking.trial import Trial
 from chesslab.core.errors import is_integer
 from chesslab.core.process.jobs import clock
+from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
 from chesslab.scripts.script import Script
 
@@ -43,8 +44,16 @@ def _try_its_function(
     """If that is right, the rest is run too. It may count on the size of its own puzzle."""
     way = program.function_for(cases[0])
     assert way
-    checked = f" What was checked is {way.code.format('...')}"
-    if trial.run(cases, time_limit).failure or not program.outline.has_driver:
+    checked = f" What was checked is {way.written('...')}"
+    failure = trial.run(cases, time_limit).failure
+    is_misfit = failure and isinstance(failure.outcome.error, TypeError | AttributeError)
+    if failure and failure.diagnosis and is_misfit and failure.case == cases[0]:
+        sentence = "That call was a guess, and may not be how it is meant to be called."
+        hint = f"If so, add a function f({', '.join(trial.entry.task._parameters)}) that calls it."
+        failure.diagnosis = Diagnosis(
+            "signature", f"{sentence} {failure.diagnosis.sentence}", hint=hint
+        )
+    if failure or not program.outline.has_driver:
         return trial.with_remark(f"{checked}.")
     whole = replace(trial.entry, function=program.as_a_whole(), reads_print=True)
     own = program.own_case(cases[0])

@@ -1,24 +1,20 @@
 """Fit a class or a method to a task, or say which line would check a function that does not fit."""
 
-import ast
 import inspect
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import takewhile
 from operator import not_
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Entry
 from chesslab.judging.task import Task
-from chesslab.recording.functions import Function, namespace_of
+from chesslab.recording.functions import namespace_of
+from chesslab.scripts.arguments import first_value, parameters, source_of
 from chesslab.scripts.entry import Way, mentions, method_way, takes, way_in
 from chesslab.scripts.names import is_size_name
 from chesslab.scripts.script import Script
 
-_FROM_ZERO = re.compile(
-    r"(?i)(cur(rent)?_?)?(r|c|i|k|row|col(umn)?|idx|index|depth|level|start|count)"
-)
 _EXAMPLE_SIZE = 5
 _GLANCE = 0.5  # seconds for a case
 
@@ -75,16 +71,6 @@ def way_through_class(function: Any, count: int) -> Way | None:
     return method_way(name, kind, function, count) if isinstance(kind, type) else None
 
 
-def parameters(function: Any) -> list[str]:
-    """Those that must be given."""
-    try:
-        own = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return []
-    is_plain = [each for each in own if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
-    return [each.name for each in is_plain if each.default is each.empty]
-
-
 def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
     """Made from the function's text, without calling it. What cannot be told keeps its name."""
     namespace, given = namespace_of(function), task._parameters
@@ -97,10 +83,8 @@ def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
     if way := way_in(callers, len(given)):
         return f"Check the function that calls it: cl.check({way.code.split('(')[0]}, {task_code})"
     code = getattr(inspect.unwrap(function), "__code__", None)
-    source = "\n".join(Function(code).source[1]) if code else ""
-    with suppress(SyntaxError):
-        source = ast.unparse(ast.parse(source))  # Now it has the usual spaces.
-    values = {each: _first_value(each, given, source) for each in parameters(function)}
+    source = source_of(function)
+    values = {each: first_value(each, given, source) for each in parameters(function)}
     call = ", ".join(value or each for each, value in values.items())
     if None in values.values() or task._takes_start or not values:
         return (
@@ -121,29 +105,3 @@ def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
 
 def _is_size(name: str, namespace: dict[str, Any]) -> bool:
     return type(namespace.get(name)) is int and is_size_name(name)
-
-
-def _first_value(name: str, given: tuple[str, ...], source: str) -> str | None:
-    """What a search would be started with, going by what it does with this parameter."""
-
-    def does(pattern: str) -> bool:
-        return bool(re.search(rf"(?<![\w.]){pattern.format(name)}", source))
-
-    if does(r"{}\[[^]]*\]\["):
-        empty = '"."' if re.search("['\"]Q['\"]", source) else "0"
-        return f"[[{empty}] * n for _ in range(n)]"
-    if does(r"{}\.add\(") or does(r"{} \| \{{"):
-        return "set()"
-    if does(r"{}\.append\(") or does(r"{} \+ \[") or does(r"\[\*{},"):
-        return "[]"
-    if does(r"{} \+ \(") or does(r"\(\*{},"):
-        return "()"
-    if does(r"{}\[[^]]*\] = (\w+\[.*\] = )*(True|False)"):
-        return "[False] * 2 * n"
-    if does(r"{}\[[^]]*\] ="):
-        return "[-1] * n"
-    if name in given and not (name in ("row", "col") and "row" not in given):
-        return name
-    if _FROM_ZERO.fullmatch(name):
-        return "0"
-    return "n" if "n" in given and is_size_name(name) and name != "board" else None

@@ -57,7 +57,8 @@ def _printed_colourings(printout: Printout, nodes: int) -> list[list[object]]:
         if table.numbers and table.widths == {nodes} and not is_matrix:
             found += [[*row] for row in table.numbers]
         elif table.numbers and len(table.cells) == nodes and table.widths <= {1, 2}:
-            found.append([row[-1] for row in table.numbers])
+            by_node = sorted(table.numbers) if table.widths == {2} else table.numbers
+            found.append([row[-1] for row in by_node])
     said = re.findall(r"(?m)^\D*(\d+)\W.*?(\w+)\W*$", printout.text)
     for first in range(len(said)) if not found else ():
         numbers = [int(node[:9]) for node, _ in said[first : first + nodes]]

@@ -1,10 +1,11 @@
 """The task "maze". A way may be given as its squares, as its moves, or marked on a grid."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from random import Random
 from textwrap import wrap
 from typing import Any
@@ -27,6 +28,7 @@ from chesslab.reading.printout import Printout, in_groups
 from chesslab.reading.tables import is_number
 
 _MOVES = {"r": (0, 1), "d": (1, 0), "l": (0, -1), "u": (-1, 0)}  # right and down come first
+_MOST_WALKS = 20_000
 _FORMS = "a list of (row, col) pairs, or None if there is no way"
 _PRINT_FORMS = "Print the way as (row, col) pairs, as moves such as DDRR, or marked on a grid."
 
@@ -77,17 +79,27 @@ def _way(answer: Any, puzzle: Maze) -> list[Square] | set[Square] | None:
             grid = cells(answer, puzzle.board)
             is_numbered = grid[0, 0] != grid[puzzle.goal]
             marked = {s for s in grid if grid[s] == grid[0, 0] or is_numbered and grid[s]}
-            return _in_order([(0, 0)], marked, puzzle.goal) or marked
+            return _in_order(marked, puzzle.goal)
     if isinstance(answer, list) and answer and all(map(is_pair, answer)):
         return [(row, col) for row, col in answer]
     return None
 
 
-def _in_order(way: list[Square], marked: set[Square], goal: Square) -> list[Square] | None:
-    if way[-1] == goal:
-        return way if len(way) == len(marked) else None
-    ahead = (square for square, _ in _steps([(way[-1], None)]) if square in marked - {*way})
-    return next(filter(None, (_in_order([*way, each], marked, goal) for each in ahead)), None)
+def _in_order(marked: set[Square], goal: Square) -> list[Square] | set[Square] | None:
+    """A wide patch of marks has too many orders to try. It then counts as unreadable."""
+    tried = 0
+    for way in islice(_walks([(0, 0)], marked, goal), _MOST_WALKS):
+        if way[-1] == goal and len(way) == len(marked):
+            return way
+        tried += 1
+    return marked if tried < _MOST_WALKS else None
+
+
+def _walks(way: list[Square], marked: set[Square], goal: Square) -> Iterator[list[Square]]:
+    yield way
+    for square, _ in _steps([(way[-1], None)]):
+        if way[-1] != goal and square in marked and square not in way:
+            yield from _walks([*way, square], marked, goal)
 
 
 def _printed_ways(printout: Printout, board: Board) -> list[Any]:

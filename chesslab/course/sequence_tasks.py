@@ -18,6 +18,9 @@ from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sequences import Permutations, Subsets
 from chesslab.reading.printout import Printout
 
+# As in "The subsets of [1, 2]" or "Input: [1, 2]", which is no answer.
+_HEADING = re.compile(r"\b(of|for|input|original|given)\b[a-z :=]{0,15}[\[({][\d,'\" ]*[])}]")
+
 
 def _judge_all(
     answer: Any, puzzle: Subsets, right: list[Any], key: Callable[..., Any]
@@ -62,7 +65,8 @@ class _SequenceTask(Task):
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
         """The items are single digits, so they may be printed with nothing between them."""
-        found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", printout.text, re.M)
+        text = _HEADING.sub("", printout.text, count=1)
+        found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", text, re.M)
         if not (rows := [[*map(int, re.findall(r"\d", a + c))] for a, _, c in found]):
             return unread(printout, "Print each answer on a line of its own.")
         return judge(rows) or judge_total(printout.totals(0, is_worded=True), len(rows))

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -19,9 +20,9 @@ from chesslab.judging.printed import (
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sudoku import Sudoku
 from chesslab.reading.printout import Form, Printout, in_groups
-from chesslab.reading.tables import is_number
 
-_DIGITS = {mark: digit for digit, mark in enumerate(".123456789")}
+_BLANKS = (0, -1, None, ".")
+_DIGITS = {str(digit): digit for digit in range(1, 10)} | dict.fromkeys(_BLANKS, 0)
 
 
 def judge_sudoku(answer: Any, grid: list[list[int]]) -> Diagnosis | None:
@@ -32,7 +33,7 @@ def judge_sudoku(answer: Any, grid: list[list[int]]) -> Diagnosis | None:
             answer, puzzle, lambda path: product([empty[len(path)]], range(1, side + 1))
         )
     with suppress(TypeError):  # Practice sites keep the digits as text.
-        answer = [[_DIGITS.get(cell, cell) for cell in row] for row in answer]
+        answer = _as_numbers(answer)
     is_grid = isinstance(answer, list) and len(answer) == side
     if not (
         is_grid
@@ -44,6 +45,10 @@ def judge_sudoku(answer: Any, grid: list[list[int]]) -> Diagnosis | None:
         return unreadable(answer, f"{side} rows of {side} digits, or None if there is no solution")
     path = [((r, c), answer[r][c]) for r, c in puzzle.board.squares if answer[r][c] != grid[r][c]]
     return fault_in(puzzle, path, f"It leaves {plural(len(empty) - len(path), 'square')} empty.")
+
+
+def _as_numbers(grid: Any) -> list[list[Any]]:
+    return [[_DIGITS.get(cell, cell) for cell in row] for row in grid]
 
 
 class SudokuTask(Task):
@@ -73,27 +78,31 @@ class SudokuTask(Task):
     def _answer(self, result: Any, arguments: Case) -> Any:
         """The grid may be returned, or left in place by a function that gives True or nothing."""
         result = next(result, False) if isinstance(result, Iterator) else plain(result)
-        is_filled = not any(cell in (0, ".") for row in arguments[0] for cell in row)
+        is_filled = not any(cell in _BLANKS for row in arguments[0] for cell in row)
         return arguments[0] if result is True or result is None and is_filled else result
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
         """The puzzle itself is usually printed first."""
-        grids = [each for each in _printed_grids(printout, len(case[0])) if each != case[0]]
+        grids = [
+            each for each in _printed_grids(printout, len(case[0])) if each != _as_numbers(case[0])
+        ]
         forms = [Form([*grids[-1:]], [])] if grids else []
         return judge_one(printout, forms, judge, "Print the grid, with a line for each row.")
 
     def _dialects(self) -> list[Task]:
-        return [dialect(self, "as text", _as_text)] if self is SUDOKU else []
+        forms = {"as text": ".", "with -1 for empty": -1, "with None for empty": None}
+        others = (dialect(self, words, partial(_with_blank, forms[words])) for words in forms)
+        return [*others] if self is SUDOKU else []
 
 
 def _printed_grids(printout: Printout, side: int) -> list[list[list[int]]]:
     rows = [[*row[0]] if len(row) == 1 else row for each in printout.tables for row in each.cells]
-    digits = [[int(c) if is_number(c) else 0 for c in row] for row in rows if len(row) == side]
-    return in_groups(digits, side)
+    return in_groups([[_DIGITS.get(c, 0) for c in row] for row in rows if len(row) == side], side)
 
 
-def _as_text(grid: list[list[int]]) -> Case:
-    return ([[str(digit or ".") for digit in row] for row in grid],)
+def _with_blank(blank: object, grid: list[list[int]]) -> Case:
+    write = str if isinstance(blank, str) else int
+    return ([[write(digit) if digit else blank for digit in row] for row in grid],)
 
 
 def _grid(rows: str) -> tuple[list[list[int]]]:

@@ -1,6 +1,7 @@
 """Judge the queens and the tours that a program prints."""
 
 from functools import partial
+from typing import Any
 
 from chesslab.core.board import Board
 from chesslab.core.words import plural
@@ -21,7 +22,17 @@ from chesslab.reading.printout import Printout
 def judge_printed_tour(printout: Printout, board: Board, judge: Judge) -> Diagnosis | None:
     if printout.starts:
         judge = partial(judge_tour_from, printout.starts, board)
-    return judge_one(printout, printout.tours(board), judge, BOARD_FORMS)
+    forms = printout.tours(board)
+    if forms and not forms[0].whole and _has_only_the_start(forms[0].unfinished[-1]):
+        # Followed by words, in whatever language, that is the board before the search.
+        if printout.ends_on_words or printout.says_none:
+            return without_answers(printout, judge, BOARD_FORMS)
+        return judge(forms[0].unfinished[-1])
+    return judge_one(printout, forms, judge, BOARD_FORMS)
+
+
+def _has_only_the_start(grid: Any) -> bool:
+    return len({str(cell) for row in grid for cell in row}) == 2
 
 
 def judge_any_queens(printout: Printout, board: Board, judge: Judge) -> Diagnosis | None:

@@ -34,6 +34,7 @@ _TOTAL_BY_A_GRID = re.compile(rf"(?m)^\d+(?=\n{_GRID_ROW})|^({_GRID_ROW}\n)\d+$"
 _NUMBERED_SQUARE = re.compile(
     r"(?m)^[^\d\n]{0,20}(?<![a-z])\d+[^\w\n]+([a-z]\d\d?) *$"
 )  # "move 3: b6"
+_RETURNED = re.compile(r"(?m)^(true|false|none)$")  # It would pass for a row of one square.
 _ABOUT_WORK = re.compile(r"time|sec|step|call|node|iteration|backtrack|tries|attempt|check|move")
 
 
@@ -52,6 +53,7 @@ class Printout:
         self.last_line = text.strip().rpartition("\n")[2].strip()
         try:
             bare = _NUMBERED_SQUARE.sub(r"\1", _TOTAL_BY_A_GRID.sub(r"\1total", self.text))
+            bare = _RETURNED.sub("returned", bare)
             self.tables = [each for each in tables(bare) if each.marks]
         except InputError:
             self.tables = []
@@ -72,7 +74,8 @@ class Printout:
 
     @property
     def ends_on_a_list_of_lists(self) -> bool:
-        return bool(re.search(r"[\[({]\s*[\[({].*[])}]$|\[\]$", self.last_line))
+        line = self.last_line
+        return line.endswith(("]", ")", "}")) and bool(re.search(r"[\[({] *[][({]", line))
 
     @property
     def says_found(self) -> bool:
@@ -93,6 +96,10 @@ class Printout:
     @property
     def ends_on_an_empty_board(self) -> bool:
         return bool(self.boards) and self.boards[-1].marks <= EMPTY | {"-1", "00"}
+
+    @property
+    def ends_on_words(self) -> bool:
+        return bool(re.search(r"[^\W\d_]{3}[^][]*$", self.last_line[-200:]))
 
     def totals(self, n: int, is_worded: bool = False) -> list[int]:
         """The numbers that it says are a count of solutions, or prints on a line of their own."""
@@ -166,7 +173,7 @@ class Printout:
         is_shown = (
             is_shown
             or not self.says_none
-            and bool(re.search(r"(?m)[:=] *[01q] *$|^0 *$", self.text))
+            and bool(re.search(r"(?m)[:=] *[01q] *$|^\s*0\s*$", self.text))
         )
         return [Form([[[0, 0]]], [])] if is_shown else []
 
@@ -220,7 +227,10 @@ def in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
 
 
 def _is_trimming(table: Table) -> bool:
-    """A lone number, or a line of dots between two answers."""
+    """A lone number, a line of dots between two answers, or an aside such as "O(n!)"."""
+    is_aside = table.lead and table.rows[0].bracket == "(" and table.widths <= {1, 2, 3}
+    if is_aside and not (table.numbers or _is_names(table)):
+        return True
     is_one_mark = len(table.cells) == len(table.marks) == 1
     return is_one_mark and (table.widths == {1} or not table.numbers)
 

@@ -98,7 +98,7 @@ class Outcome:
 def run_guarded(
     call: Callable[[], Any],
     seconds: float,
-    namespace: dict[str, Any] | None,
+    namespace: dict[str, Any],
     doing: Callable[[], str] = lambda: "Running",
     console: Console | None = None,
 ) -> Outcome:

@@ -75,7 +75,7 @@ class Recording:
         self.outcome = run_guarded(
             traced,
             self._seconds,
-            None if self._only else self._namespace,
+            self._namespace,
             lambda: f"Recording: {plural(len(self), 'line')} so far",
             self._console,
         )

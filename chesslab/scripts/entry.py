@@ -2,22 +2,28 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
+
+from chesslab.scripts.arguments import arguments_by_name
 
 _HELPER = re.compile(
     r"(?i)^_|print|input|show|display|draw|valid|safe|attack|main$|test"
     r"|(generate|create|make|read)_?(maze|board|grid|graph|sudoku)"
 )
+SIZE_AND_START = ("n", "row", "col")
 
 
 class Way(NamedTuple):
-    """`code` is the call as one would type it, with {0} for the arguments."""
+    """`code` is the call as one would type it, with {0} for all the arguments, or {n} for one."""
 
     call: Callable[..., Any]
     code: str
     function: Any
+
+    def written(self, arguments: str, each: Sequence[Any] = SIZE_AND_START) -> str:
+        return self.code.format(arguments, **dict(zip(SIZE_AND_START, each, strict=False)))
 
 
 def takes(function: Any, count: int) -> bool:
@@ -38,10 +44,11 @@ def _has_own_parameters(wrapper: Any, count: int) -> bool:
     return bool(code and code.co_argcount == count)
 
 
-def way_in(things: dict[str, Any], count: int) -> Way | None:
-    """The outermost one that takes so many arguments. `things` has each by its name."""
-    ways = [way for name, thing in things.items() for way in _ways(name, thing, count)]
-    ways = [way for way in ways if not _is_helper(way.function)]
+def way_in(things: dict[str, Any], count: int, is_size: bool = False) -> Way | None:
+    """The outermost solver that can be given so many values. `things` has each by its name.
+
+    A size, and a start, go to the parameters whose names ask for them.
+    """
     every = [each for thing in things.values() for each in functions_of(thing)]
     inner = {
         name
@@ -49,14 +56,30 @@ def way_in(things: dict[str, Any], count: int) -> Way | None:
         if each.__name__ != "main"
         for name in mentions(each.__code__) - {each.__name__}
     }
+    ways = [way for name, thing in things.items() for way in _ways(name, thing, count)]
+    by_name = [way for each in things.items() if is_size for way in _ways_by_name(*each, count)]
+    ways = [way for way in by_name if way.function.__name__ not in inner] + ways
+    ways = [way for way in ways if not _is_helper(way.function, every)]
     outermost = [way for way in ways if way.function.__name__ not in inner]
     solvers = [way for way in outermost or ways if "solve" in way.function.__name__.lower()]
-    return max(solvers or outermost, key=lambda way: _reach(way.function, every), default=None)
+    return max(solvers or outermost, key=lambda way: _size_of(way.function, every), default=None)
 
 
-def _is_helper(function: FunctionType) -> bool:
+def _is_helper(function: FunctionType, every: list[FunctionType]) -> bool:
     takes_a_square = function.__code__.co_varnames[:1] in (("i",), ("r",), ("row",), ("col",))
-    return takes_a_square or bool(_HELPER.search(function.__name__))
+    misses_the_search = any(map(_recurses, every)) and not any(
+        map(_recurses, _reached(function, every))
+    )
+    is_solver = "solve" in function.__name__.lower()
+    is_named_so = bool(_HELPER.search(function.__name__))
+    return takes_a_square or is_named_so or misses_the_search and not is_solver
+
+
+def _recurses(function: FunctionType) -> bool:
+    return function.__name__ in mentions(function.__code__) - {"__init__"} or any(
+        isinstance(each, CodeType) and each.co_name in each.co_freevars
+        for each in function.__code__.co_consts
+    )
 
 
 def mentions(code: CodeType) -> set[str]:
@@ -64,13 +87,17 @@ def mentions(code: CodeType) -> set[str]:
     return {*code.co_names}.union(*map(mentions, inner))
 
 
-def _reach(function: FunctionType, every: list[FunctionType]) -> int:
-    """How much code it leads to. The solver leads to more than a helper that nothing calls."""
+def _reached(function: FunctionType, every: list[FunctionType]) -> list[FunctionType]:
     reached = [function]
     for each in reached:
         names = mentions(each.__code__)
         reached += [other for other in every if other.__name__ in names and other not in reached]
-    return sum(len(each.__code__.co_code) for each in reached)
+    return reached
+
+
+def _size_of(function: FunctionType, every: list[FunctionType]) -> int:
+    """The solver leads to more code than a helper that nothing calls."""
+    return sum(len(each.__code__.co_code) for each in _reached(function, every))
 
 
 def functions_of(thing: Any) -> list[FunctionType]:
@@ -101,3 +128,23 @@ def method_way(name: str, kind: type, method: FunctionType, count: int) -> Way |
             slots = ["{0}" if each else "" for each in (for_class, for_method)]
             return Way(call, f"{name}({slots[0]}).{own}({slots[1]})", method)
     return None
+
+
+def _ways_by_name(name: str, thing: Any, count: int) -> Iterator[Way]:
+    """As in `tour(start=(row, col), size=n)`, or `Tour(rows=n, cols=n).solve()`."""
+    given, is_class = SIZE_AND_START[:count], isinstance(thing, type)
+    made = [vars(thing)["__init__"]] if is_class and "__init__" in vars(thing) else []
+    for function in functions_of(thing):
+        found = [arguments_by_name(each, given) for each in [*made, function]]
+        calls = [
+            ", ".join(f"{key}={each[key]}" for key in each) for each in found if each is not None
+        ]
+        if len(calls) < len(found):
+            continue
+        code = f"{name}({calls[0] if made else ''}).{function.__name__}" if is_class else name
+        code += f"({calls[-1]})"
+        template = re.sub(r"\b(n|row|col)\b(?!=)", r"{\1}", code)
+        if all(f"{{{each}}}" in template for each in given):
+            call = eval(f"lambda {', '.join(given)}: {code}", {name: thing})
+            call.__wrapped__ = function
+            yield Way(call, template, function)

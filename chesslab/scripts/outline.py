@@ -26,6 +26,8 @@ class Outline:
         is_asked = any(
             self._is_input(call, needs_words=bool(sizes)) for call in self._all(ast.Call)
         )
+        self.size_lists = [*self._lists_of_sizes()] if not sizes else []
+        sizes = sizes or {each.elts[-1]: "the size" for each in self.size_lists}
         self.arguments = self._count_arguments()
         self.asks = is_asked or self.arguments > 0
         self.sizes: dict[ast.Constant, str] = {} if self.asks else sizes
@@ -34,6 +36,25 @@ class Outline:
 
     def _all(self, kind: type[Any]) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
+
+    def _lists_of_sizes(self) -> Iterator[Any]:
+        """As in `for n in [4, 8]:`."""
+        for loop in self._all(ast.For):
+            sizes = dict(self.named).get(_name_of(loop.iter), loop.iter)
+            numbers = getattr(sizes, "elts", None)
+            if is_size_name(_name_of(loop.target)) and numbers and _could_be_size(numbers[-1]):
+                yield sizes
+
+    @property
+    def blank_boards(self) -> list[Any]:
+        """Empty boards of its size that are typed out. Its author would retype them for another."""
+        boards = [node for node in self._all(ast.List) if _is_square_grid(node)]
+        return [
+            board
+            for board in boards
+            if len(board.elts) == self.size
+            and len({ast.unparse(cell) for row in board.elts for cell in row.elts}) == 1
+        ]
 
     def _is_side(self, name: str) -> bool:
         """Whatever it is called, a side bounds the rows, the columns and something more."""
@@ -62,13 +83,14 @@ class Outline:
 
     @property
     def is_resizable(self) -> bool:
-        """Not if the size is also built into the code, as in `range(8)` or a board typed out."""
+        """Not if the size is also built into the code, as in `range(8)` or a table typed out."""
         size = self.size
         return self.asks or isinstance(size, int) and size not in self.built_in_sizes
 
     @property
     def built_in_sizes(self) -> list[int]:
-        found = [len(node.elts) for node in self._all(ast.List) if _is_square_grid(node)]
+        boards = {*self._all(ast.List)} - {*self.blank_boards}
+        found = [len(node.elts) for node in boards if _is_square_grid(node)]
         # The knight has eight moves on a board of any size.
         has_moves = "-2" in self.text and "-1" in self.text
         for node in self.nodes:

@@ -70,7 +70,7 @@ class Script:
         if not values or (is_size or self.has_map_like(values)) and self.outline.has_driver:
             return None
         if len(values) not in self._ways:
-            found = run_guarded(lambda: way_in(self._definitions(), len(values)), 5, {})
+            found = run_guarded(lambda: way_in(self._definitions(), len(values), is_size), 5, {})
             self._ways[len(values)] = found.result
         return self._ways[len(values)]
 
@@ -130,7 +130,7 @@ class Script:
         """How a run differs from the text, such as "N set to 5"."""
         in_brief = in_brief or ", ".join(map(brief, values))
         if way := self.function_for(values):
-            return way.code.format(in_brief)
+            return way.written(in_brief, values)
         if not is_integer(values[0]):
             return in_brief
         names = " and ".join(dict.fromkeys(self.outline.sizes.values()))
@@ -140,7 +140,7 @@ class Script:
 
     def _run(self, values: Values, console: Console) -> Any:
         if self.function_for(values):
-            way = way_in(self._definitions(), len(values))
+            way = way_in(self._definitions(), len(values), is_integer(values[0]))
             assert way
             return way.call(*values)
         if values and self.asks_for_grid(values):
@@ -170,6 +170,12 @@ class Script:
         if isinstance(outline.size, int):
             for statement in [*outline.repeated_calls()]:
                 statement.value = ast.copy_location(ast.Constant(None), statement.value)
+            for board in outline.blank_boards:
+                row = copy(board.elts[0])
+                row.elts = row.elts[:1] * values[0]
+                board.elts = [row] * values[0]
+            for sizes in outline.size_lists:
+                sizes.elts = sizes.elts[-1:]
             for constant in outline.sizes:
                 constant.value = int(values[0])
         for constant, value in zip(outline.starts, values[1:3], strict=False):

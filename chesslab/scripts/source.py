@@ -12,7 +12,7 @@ from chesslab.reading.lines import decode
 
 _LARGEST = 1_000_000  # bytes
 _PYTHON_2 = {"xrange": "range", "raw_input": "input"}
-_PAUSE = re.compile(r"(time\.)?sleep\(|(os\.)?system\('(cls|clear)'")
+_PAUSE = re.compile(r"(time\.)?sleep\(|[\w.]+\('(cls|clear)'(\)| if )")
 
 
 def read_source(file: Path) -> str:

@@ -13,29 +13,69 @@ from chesslab.scripts.outline import Outline
 
 Values = tuple[Any, ...]
 _COLOURS = re.compile(r"(?i)[mk]|\w*colou?rs?(_count)?")
+_COLOUR_NAMES = re.compile(r"(?i)\w*colou?r(s|_?names|_?list)")
+_ADD_EDGE = re.compile(r"(?i)[\w.]*add_?edge\((\w+, )?\d+, \d+\)")
 
 
 def own_case(outline: Outline, like: Values) -> Values | None:
     """The program's own puzzle, if it has one of the same kind as this case."""
+    if is_graph(like) and (edges := _edges(outline)) and _colours(outline):
+        return _joined([*map(_ends, edges)]), _count(_colours(outline)[0])
     if not (nodes := _nodes_for(outline, like)):
         return None
     value = ast.literal_eval(nodes[0])
     if is_maze(like):
         return (["".join("." if cell == value[0][0] else "#" for cell in row) for row in value],)
     if is_graph(like):
-        return _neighbours(value), next((each.value for each in _colours(outline)), 3)
+        return _neighbours(value), next(map(_count, _colours(outline)), 3)
     return (value,)
 
 
 def retype(outline: Outline, case: Values) -> None:
     """Change the tree. Its line numbers stay as they are."""
     for node in _nodes_for(outline, case):
-        new = ast.parse(repr(_written_like(ast.literal_eval(node), case)), mode="eval").body
-        for part in ast.walk(new):
-            ast.copy_location(part, node)
-        vars(node).update(vars(new))
-    for node in _colours(outline) if is_graph(case) else ():
-        node.value = case[1]
+        vars(node).update(vars(_at(node, repr(_written_like(ast.literal_eval(node), case)))))
+    if not is_graph(case):
+        return
+    for node in _colours(outline):
+        vars(node).update(
+            {"elts": node.elts[: case[1]]} if hasattr(node, "elts") else {"value": case[1]}
+        )
+    if edges := _edges(outline):
+        _add_other_edges(edges, case[0])
+
+
+def _edges(outline: Outline) -> list[Any]:
+    """The statements such as `g.add_edge(0, 1)`."""
+    statements = [node for node in outline.nodes if isinstance(node, ast.Expr)]
+    return [each for each in statements if _ADD_EDGE.fullmatch(ast.unparse(each))]
+
+
+def _ends(statement: Any) -> list[int]:
+    return [each.value for each in statement.value.args[-2:]]
+
+
+def _joined(edges: list[list[int]]) -> list[list[int]]:
+    nodes = range(min(map(min, edges)), max(map(max, edges)) + 1)
+    return [[b - nodes[0] for b in nodes if [a, b] in edges or [b, a] in edges] for a in nodes]
+
+
+def _add_other_edges(statements: list[Any], graph: list[list[int]]) -> None:
+    """The first statement makes all the calls, and the others none."""
+    own = [*map(_ends, statements)]
+    base, is_both_ways = min(map(min, own)), own[0][::-1] in own
+    edges = [(a, b) for a, row in enumerate(graph) for b in row if a < b or is_both_ways]
+    call = re.sub(r"\d+, \d+\)$", "", ast.unparse(statements[0]))
+    calls = "".join(f"{call}{a + base}, {b + base}), " for a, b in edges)
+    for index, statement in enumerate(statements):
+        statement.value = _at(statement, "None" if index else f"({calls})")
+
+
+def _at(place: ast.AST, code: str) -> ast.expr:
+    new = ast.parse(code, mode="eval").body
+    for part in ast.walk(new):
+        ast.copy_location(part, place)
+    return new
 
 
 def is_maze(case: Values) -> bool:
@@ -127,6 +167,14 @@ def _neighbours(value: Any) -> list[list[int]] | None:
 
 
 def _colours(outline: Outline) -> list[Any]:
-    """The constants that say how many colours there are."""
-    named = (node for name, node in outline.named if _COLOURS.fullmatch(name))
-    return [node for node in named if is_integer(getattr(node, "value", None)) and node.value > 0]
+    """The constants that say how many colours there are, or else the lists of their names."""
+    named = [node for name, node in outline.named if _COLOURS.fullmatch(name)]
+    counts = [node for node in named if is_integer(getattr(node, "value", None)) and node.value > 0]
+    lists = [node for name, node in outline.named if _COLOUR_NAMES.fullmatch(name)]
+    return counts or [
+        node for node in lists if re.fullmatch(r"\[('\w+'(, )?)+\]", ast.unparse(node))
+    ]
+
+
+def _count(colours: Any) -> int:
+    return len(colours.elts) if hasattr(colours, "elts") else int(colours.value)

@@ -26,6 +26,7 @@ SIZES = {
     "asks again": "n = 0\nwhile n < 4:\n    try:\n        n = int(input('Size: '))\n    except:\n        pass",
     "asks twice": "n = int(input('Size? '))\nwhile n < 4:\n    n = int(input('Too small: '))",
     "stdin": "import sys\nprint('Board size')\nn = int(sys.stdin.readline())",
+    "a list of sizes": "for n in [4, 6]:\n    pass",
     "constant": "BOARD_SIZE = 6\nn = BOARD_SIZE\ninput('Press Enter to begin')",
 }
 PRINTS = {
@@ -102,6 +103,7 @@ STARTS = {
     "argv": "import sys\nn, row, col = map(int, sys.argv[1:])",
     "input": "n = int(input('Size: '))\nrow = int(input('Row: '))\ncol = int(input('Column: '))",
     "one line, from 1": "n = int(input())\nrow, col = [int(each) - 1 for each in input('Start: ').split(',')]",
+    "rows, then columns": "n = int(input())\nn_cols = int(input())\nassert n == n_cols\nrow = col = 0",
     "column first": "n = int(input())\ncol = int(input('Start column: '))\nrow = int(input('Row: '))",
     "by name": "n = int(input())\ns = input('Start (such as a1): ')\nrow, col = n - int(s[1]), ord(s[0]) - 97",
     "other questions": "n = int(input('Size: '))\nint(input('Time limit: '))\nassert input('Which algorithm, bfs or dfs? ') == 'dfs'\nrow = col = 0",

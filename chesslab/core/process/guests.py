@@ -50,12 +50,9 @@ class _StopForGood(Stop):
 
 
 class Guest:
-    """One call of someone else's code. `console` is its stdin, stdout and stderr.
+    """One call of someone else's code. `console` is its stdin, stdout and stderr."""
 
-    With no `namespace` it is the kit's own code, which needs to be ended but not to be kept apart.
-    """
-
-    def __init__(self, console: io.TextIOBase, namespace: dict[str, Any] | None) -> None:
+    def __init__(self, console: io.TextIOBase, namespace: dict[str, Any]) -> None:
         self.console, self.namespace = console, namespace
         self.result: Any = None
         self.error: BaseException | None = None

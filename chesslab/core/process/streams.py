@@ -56,11 +56,8 @@ _replaced: list[tuple[Any, str, Any]] = []
 
 
 @contextmanager
-def kept_apart(namespace: dict[str, Any] | None) -> Iterator[None]:
+def kept_apart(namespace: dict[str, Any]) -> Iterator[None]:
     """Put the switches in for the first guest, and take them out after the last."""
-    if namespace is None:
-        yield
-        return
     token, folder, limit = object(), _folder(), sys.getrecursionlimit()
     # In a notebook, exit() would shut the kernel down.
     safer: dict[str, Any] = {
