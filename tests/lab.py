@@ -11,6 +11,7 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
@@ -76,9 +77,11 @@ def require_chromium():
 
 @contextmanager
 def browser():
-    with sync_playwright() as playwright:
+    """Its pages share a cache, so that JupyterLab is fetched and compiled just once."""
+    with sync_playwright() as playwright, TemporaryDirectory() as profile:
         flags = ["--no-first-run", *(f"--disable-{name}" for name in QUIET)]
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        launch = playwright.chromium.launch_persistent_context
+        chromium = launch(profile, executable_path=CHROMIUM, args=flags)
         yield chromium
         chromium.close()
 
@@ -95,7 +98,8 @@ def write_notebook(path, *cells):
 
 def open_notebook(chromium, server, name, width=1280, height=800):
     address, token = server
-    page = chromium.new_page(viewport={"width": width, "height": height})
+    page = chromium.new_page()
+    page.set_viewport_size({"width": width, "height": height})
     page.goto(f"{address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")

@@ -26,8 +26,8 @@ def open_notebook(tmp_path_factory):
         def opened(name, *cells):
             if cells:
                 write_notebook(folder / name, "import chesslab as cl", *cells)
-            for context in chromium.contexts:
-                context.close()
+            for page in chromium.pages[1:]:
+                page.close()
             return run_notebook(chromium, server, name)
 
         opened.folder, opened.chromium, opened.server = folder, chromium, server

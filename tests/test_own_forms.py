@@ -285,3 +285,9 @@ def test_a_wide_patch_of_marks_is_not_searched_for_ever(tmp_path):
         "print(*[[7 * cell for cell in row] for row in maze[:-1]], [0] + [7] * 8, sep='\\n')"
     )
     assert cl.check(cl.script(file), "maze").mistake == "unreadable"
+
+
+def test_a_typed_maze_is_also_tried_with_its_way_out_walled_up(tmp_path):
+    source = "FLOOR = 1" + MAZE.replace("ANSWER", "way").replace("== FLOOR", "+ (r == c == last)")
+    driver = "maze = [[1, 0, 0], [1, 1, 0], [0, 1, 1]]\nprint(solve(maze) or 'No path')"
+    assert verdicts(source, driver, "maze", tmp_path)[1].mistake == "illegal-move"

@@ -178,6 +178,9 @@ def test_an_animation_does_not_wait(program):
 def test_a_board_with_only_the_start_is_no_answer_unless_words_follow(program):
     show = whole.TOUR_PRINTS["from 0"]
     source = whole.tour("none").replace("print('There is no tour.')", f"board[0][0] = 1; {show}")
+    report = cl.check(program(source), "tour")  # Its author never chose a size with no tour.
+    assert report.ok and "it prints an unfinished board" in report.message
+    source = source.replace("n = 8", "n = int(input())")
     assert "none to find" in cl.check(program(source), "tour").message
     assert cl.check(program(source.rstrip() + "; print('Keine Lösung')"), "tour")
 
@@ -211,7 +214,7 @@ def test_a_heading_is_no_subset_and_a_total_beside_the_list_must_be_right(progra
     [
         ("def tour(start, n=8):", "row, col = start"),
         ("def tour(rows, cols):", "n, row, col = rows, 0, 0"),
-        ("def tour(start_x, start_y, size):", "n, row, col = size, start_x, start_y"),
+        ("def tour(start_x, start_y, size):", "n, col, row = size, start_x, start_y"),
     ],
 )
 def test_a_function_is_given_what_its_parameters_ask_for(program, head, first_line):

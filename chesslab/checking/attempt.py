@@ -190,7 +190,14 @@ class Attempt:
         is_resized = isinstance(program, Script) and not program.outline.asks
         # After saying that there is none, many go on to print the board that they do not have.
         has_answered = mistake == "crash" and self.printout.says_none
-        return is_doubtful or has_answered or is_resized and mistake in ("crash", "endless")
+        is_stuck = mistake in ("crash", "endless") or self.shows_a_stuck_board
+        return is_doubtful or has_answered or is_resized and is_stuck
+
+    @property
+    def shows_a_stuck_board(self) -> bool:
+        """There is no solution, and it gives the board as its search has left it."""
+        is_unfinished = self.diagnosis is not None and self.diagnosis.mistake == "incomplete"
+        return is_unfinished and not self.task._judge_of(self.case, Counter())([])
 
     @property
     def prints_instead(self) -> bool:

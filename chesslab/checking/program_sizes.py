@@ -69,7 +69,7 @@ def _try_without_arguments(trial: Trial, program: Script) -> Trial | None:
     with suppress(InputError):
         _try_only_size(own, bare, LAST_LOOK_SECONDS)
     remark = " It was run with no arguments, so it is judged on that size only."
-    return own.with_remark(remark) if own.passed else None
+    return own.with_remark(remark) if own.has_passed_a_real_case else None
 
 
 def _try_own_size_too(trial: Trial, program: Script) -> str:

@@ -1,5 +1,6 @@
 """Check a whole program. Which cases it is tried on depends on how it can be given one."""
 
+import re
 from dataclasses import replace
 
 from chesslab.checking.attempt import Attempt, Entry
@@ -44,6 +45,8 @@ def _try_its_function(
     """If that is right, the rest is run too. It may count on the size of its own puzzle."""
     way = program.function_for(cases[0])
     assert way
+    if re.search(r"(?i)x(_?start|0)?=\{row", way.code):  # An x may be the row or the column.
+        cases = [(n, row, col) for n, row, col in cases if row == col]
     checked = f" What was checked is {way.written('...')}"
     failure = trial.run(cases, time_limit).failure
     is_misfit = failure and isinstance(failure.outcome.error, TypeError | AttributeError)

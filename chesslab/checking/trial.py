@@ -11,6 +11,7 @@ from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
 
 _SLOW = 0.25  # seconds
+_STUCK = " Where there is no solution to find, it prints an unfinished board."
 _SHOWS_NONE = " It only says whether there is a solution, and shows none."
 
 
@@ -50,6 +51,7 @@ class Trial:
             return
         if attempt.is_unfair:
             self.set_aside.append(attempt.case)
+            self.gaps.add(_STUCK if attempt.shows_a_stuck_board else "")
             return
         if _is_borne_out(attempt):
             attempt.diagnosis, attempt.remark = None, _SHOWS_NONE

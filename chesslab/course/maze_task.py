@@ -157,12 +157,13 @@ class _MazeTask(Task):
     def _cases_like(self, own: Case) -> list[Case]:
         rng, height, width = Random(0), len(own[0]), len(own[0][0])
         mazes = [rows for (rows,) in self.cases if len(rows) <= height and len(rows[0]) <= width]
-        mazes = [rows for rows in mazes if rows[-1][-1] == "."]  # Its own way out is open.
+        mazes = [rows for rows in mazes if rows[-1][-1] == "."]
         for _ in range(20):  # Open ground has so many ways that a right search may take too long.
             across = min(width, 5)
             marks = "".join([".", *rng.choices("..#", k=min(height, 5) * across - 2), "."])
             mazes.append(wrap(marks, across))
-        return [own, *((_widened(rows, height, width),) for rows in mazes)]
+        walled_up = [*own[0][:-1], own[0][-1][:-1] + "#"]
+        return [own, *((_widened(rows, height, width),) for rows in mazes), (walled_up,)]
 
 
 def _widened(rows: list[str], height: int, width: int) -> list[str]:

@@ -18,7 +18,6 @@ _FROM_ZERO = re.compile(
 )
 _SQUARE = re.compile(r"(?i)(start(ing)?|initial)?_?(start|pos(ition)?|square|point|coordinates?)")
 _COORDINATE = re.compile(r"(?i)(?:start(?:ing)?|initial)?_?(x|y|row|col)(?:umn|_?start|0)?")
-_Y_COMES_FIRST = re.compile(r"(?i)\[\w*y\]\[\w*x\]")
 
 
 def parameters(function: Any) -> list[str]:
@@ -45,7 +44,7 @@ def arguments_by_name(function: Any, given: tuple[str, ...]) -> dict[str, str] |
     source, needed = source_of(function), parameters(function)
     found: dict[str, str] = {}
     for name in [each for each in inspect.signature(function).parameters if each != "self"]:
-        value = _start(name, source) if "row" in given else None
+        value = _start(name) if "row" in given else None
         if name in needed:
             value = value or first_value(name, ("n",), source)
         elif not value:
@@ -56,13 +55,10 @@ def arguments_by_name(function: Any, given: tuple[str, ...]) -> dict[str, str] |
     return found
 
 
-def _start(name: str, source: str) -> str | None:
-    if _SQUARE.fullmatch(name):
-        return "(row, col)"
-    if not (coordinate := _COORDINATE.fullmatch(name)):
-        return None
-    x, y = ("col", "row") if _Y_COMES_FIRST.search(source) else ("row", "col")
-    return {"x": x, "y": y}.get(coordinate[1].lower(), coordinate[1].lower())
+def _start(name: str) -> str | None:
+    if coordinate := _COORDINATE.fullmatch(name):
+        return "row" if coordinate[1].lower() in ("x", "row") else "col"
+    return "(row, col)" if _SQUARE.fullmatch(name) else None
 
 
 def first_value(name: str, given: tuple[str, ...], source: str) -> str | None:

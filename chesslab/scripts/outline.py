@@ -141,7 +141,9 @@ class Outline:
         methods = self.classes[name].body if name in self.classes else []
         made = next((each for each in methods if getattr(each, "name", "") == "__init__"), None)
         if isinstance(called := made or self.functions.get(name), ast.FunctionDef):
-            names = [each.arg for each in called.args.args if each.arg != "self"]
+            names = [each.arg for each in called.args.args]
+            is_bound = names[:1] == ["self"] and (made or isinstance(call.func, ast.Attribute))
+            names = names[1:] if is_bound else names
             defaults = dict(zip(names[::-1], called.args.defaults[::-1], strict=False))
             yield from (defaults | dict(zip(names, call.args, strict=False)) | given).items()
 
