@@ -170,6 +170,13 @@ def test_a_board_with_no_solution_is_not_enough_to_pass(program):
         cl.check(program("n = 4\nfor _ in range(4):\n    print('Searching')"), "tour")
 
 
+def test_no_closed_tour_is_a_true_answer_on_an_odd_board(program):
+    source = whole.tour().replace("no tour", "no closed tour")
+    report = cl.check(program(source.replace("if ride(row", "if n % 2 == 0 and ride(row")), "tour")
+    assert report.ok and "Sizes tried: 2, 4, 6" in report.message, report
+    assert not cl.check(program(source.replace("if ride(row", "if False and ride(row")), "tour")
+
+
 def test_an_animation_does_not_wait(program):
     pauses = "import os, time\nos.system('cls' if os.name == 'nt' else 'clear')\ntime.sleep(99)\n"
     assert cl.check(program(pauses + whole.queens()), "n-queens")

@@ -26,7 +26,7 @@ def try_usual_starts(trial: Trial, time_limit: float | None) -> None:
         if trial.has_tried(case[:1]):
             continue
         trial.run([case], time_limit)
-        if trial.failure and may_start_where_none_does(trial.failure):
+        if trial.failure and may_rightly_find_none(trial.failure):
             trial.set_aside.append(trial.failure.case)
             trial.failure = None
 
@@ -44,16 +44,20 @@ def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
         attempt = Attempt(trial.entry, case, 5 * _QUICK_SECONDS)
         if attempt.outcome.limit:
             return
-        if not (attempt.refuses or may_start_where_none_does(attempt)):
+        if not (attempt.refuses or may_rightly_find_none(attempt)):
             trial.add(attempt)
 
 
-def may_start_where_none_does(attempt: Attempt) -> bool:
-    """It chose a start, and found nothing. On an odd board, a dark square has no tour."""
+def may_rightly_find_none(attempt: Attempt) -> bool:
+    """An odd board has no closed tour, and no tour at all from a dark square."""
     diagnosis, (n, *start) = attempt.diagnosis, attempt.case
-    if not (attempt.task._takes_start and is_integer(n)):
+    if not (attempt.task._takes_start and is_integer(n) and n % 2 == 1):
         return False
-    if start or n % 2 == 0 or n == 1 or not diagnosis or diagnosis.mistake not in _FINDS_NONE:
+    if not diagnosis or diagnosis.mistake not in _FINDS_NONE:
+        return False
+    if attempt.printout.says_none and "no closed" in attempt.printout.text:
+        return True
+    if start or n == 1:
         return False
     if attempt.used_chance:
         return True

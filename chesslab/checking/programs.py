@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chesslab.checking.attempt import Attempt, Entry
 from chesslab.checking.program_sizes import try_sizes
-from chesslab.checking.program_starts import LAST_LOOK_SECONDS, may_start_where_none_does
+from chesslab.checking.program_starts import LAST_LOOK_SECONDS, may_rightly_find_none
 from chesslab.checking.trial import Trial
 from chesslab.core.errors import is_integer
 from chesslab.core.process.jobs import clock
@@ -85,7 +85,7 @@ def _try_again_and_again(trial: Trial) -> None:
     deadline = clock() + LAST_LOOK_SECONDS
     while not trial.failure and (left := deadline - clock()) > 0:
         attempt = Attempt(trial.entry, trial.passed[-1], left)
-        if attempt.outcome.limit or attempt.is_unfair or may_start_where_none_does(attempt):
+        if attempt.outcome.limit or attempt.is_unfair or may_rightly_find_none(attempt):
             continue
         if attempt.diagnosis and not attempt.diagnosis.is_bare_yes:
             trial.failure = attempt

@@ -28,7 +28,8 @@ def judge_printed_tour(printout: Printout, board: Board, judge: Judge) -> Diagno
         if printout.ends_on_words or printout.says_none:
             return without_answers(printout, judge, BOARD_FORMS)
         return judge(forms[0].unfinished[-1])
-    return judge_one(printout, forms, judge, BOARD_FORMS)
+    diagnosis = judge_one(printout, forms, judge, BOARD_FORMS)
+    return diagnosis and (not forms and _other_size(printout, board) or diagnosis)
 
 
 def _has_only_the_start(grid: Any) -> bool:
@@ -37,7 +38,7 @@ def _has_only_the_start(grid: Any) -> bool:
 
 def judge_any_queens(printout: Printout, board: Board, judge: Judge) -> Diagnosis | None:
     if (forms := printout.placements(board.rows)) is None:
-        return _misshapen(printout, board)
+        return _other_size(printout, board) or unread(printout, BOARD_FORMS)
     return judge_one(printout, forms, judge, BOARD_FORMS)
 
 
@@ -45,7 +46,7 @@ def judge_all_queens(
     printout: Printout, board: Board, total: int, judge: Judge
 ) -> Diagnosis | None:
     if (forms := printout.placements(board.rows)) is None:
-        return _misshapen(printout, board)
+        return _other_size(printout, board) or unread(printout, BOARD_FORMS)
     totals = printout.totals(board.rows) if board.rows > 1 else []
     whole = [each for form in forms if form.whole for each in _listings(form.whole, total)]
     unfinished = [each for form in forms for each in form.unfinished]
@@ -75,9 +76,9 @@ def _listings(answers: list[object], total: int) -> list[list[object]]:
     return [answers]
 
 
-def _misshapen(printout: Printout, board: Board) -> Diagnosis:
+def _other_size(printout: Printout, board: Board) -> Diagnosis | None:
     cells = printout.boards[0].cells if printout.boards else []
     if len(cells) < 2 or len({*map(len, cells)}) > 1 or len(cells[0]) in (2, board.cols):
-        return unread(printout, BOARD_FORMS)
+        return None
     sentence = f"It prints rows of {len(cells[0])} squares, but the board is {board}."
     return Diagnosis("wrong-answer", sentence, hint="Does every loop use the size that was given?")

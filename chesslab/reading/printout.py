@@ -140,6 +140,9 @@ class Printout:
         lists: list[tuple[str, list[object]]] = []  # with the words that lead up to each
         for table in self.boards or self._runs_of_sentences():
             rows, numbers = [row for row in table.cells if row], table.numbers
+            if table.widths == {n * n} and len(table.marks) == 2:  # a whole board on each line
+                rows = in_groups([cell for row in rows for cell in row], n)
+                table = Table(rows, table.rows)
             if _is_names(table):
                 lists += [(table.lead, each) for each in in_groups(_names(table), n)]
             elif numbers and table.widths == {2} and (n > 2 or _are_pairs(table)):

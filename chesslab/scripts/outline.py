@@ -152,13 +152,18 @@ class Outline:
         if not re.search(r"^input$|stdin\.read", ast.unparse(call.func)):
             return False
         statements = [s for s in self._all(ast.Assign) if call in ast.walk(s)]
-        asking = "".join(map(ast.unparse, statements[:1]))
+        asking = _without_fields("".join(map(ast.unparse, statements[:1])))
         is_start = speaks_of_start(asking) and not speaks_of_size(asking)
         if not needs_words and not (is_start and self.built_in_sizes):
             return bool(statements) or f"int({ast.unparse(call)})" in self.text or not call.args
         targets = (node for each in statements for node in ast.walk(each.targets[0]))
         is_named = any(is_size_name(_name_of(node)) for node in targets)
-        return is_named or speaks_of_size(ast.unparse(call))
+        return is_named or speaks_of_size(_without_fields(ast.unparse(call)))
+
+    def takes_size_as(self, position: int) -> bool:
+        """Does this word of the command line go to a name such as `cols`?"""
+        names = re.findall(rf"(\w+) = [^\n]*argv\[{position}\]", self.text)
+        return any(map(is_size_name, names))
 
     def _count_arguments(self) -> int:
         """How many words it reads from the command line."""
@@ -167,6 +172,11 @@ class Outline:
             return len(positional)
         unpacked = [each.count(",") + 1 for each in re.findall(r"(.*) = .*argv\[1:", self.text)]
         return max([1, *unpacked, *map(int, re.findall(r"argv\[(\d)\]", self.text))])
+
+
+def _without_fields(code: str) -> str:
+    """A prompt such as f"Row (0 to {SIZE - 1})" does not ask for the size."""
+    return re.sub(r"\{[^{}]*\}", "", code)
 
 
 def _name_of(node: ast.AST) -> str:

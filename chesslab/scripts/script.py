@@ -153,11 +153,14 @@ class Script:
         console.answer = keyboard.answer
         size, *start = values or [None]
         count = self.outline.arguments if start else min(1, self.outline.arguments)
-        words = [size] * (count - 2) + start if count > 2 else [size] * count if values else []
+        is_start_last = count > 2 and not self.outline.takes_size_as(count - 1)
+        words = [size] * (count - 2) + start if is_start_last else [size] * count if values else []
+        if count > 2 and not is_start_last:  # After the rows and the columns comes a lone number.
+            words[-1] = 0
         try:
             self._execute(tree, [*map(str, words)])
         finally:
-            console.took_start = bool(keyboard.starts_given or count > 2 or self.outline.starts)
+            console.took_start = bool(keyboard.starts_given or is_start_last or self.outline.starts)
 
     def _edited(self, values: Values) -> ast.Module:
         """The tree with other constants. Its line numbers stay as they are."""

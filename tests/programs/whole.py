@@ -40,6 +40,7 @@ PRINTS = {
     "sentences": "[print('Queen', r + 1, 'is in column', c + 1) for r, c in enumerate(cols)]; print('.' * 9)",
     "dots": "print(f'--- Solution #{len(found)} ---'); [print('. ' * c + 'Q' + ' .' * (n - c - 1)) for c in cols]",
     "no gaps": "[print(*[int(c == x) for x in range(n)]) for c in cols]",
+    "one line each": "print(*[int(c == x) for c in cols for x in range(n)])",
     "row lists": "[print([int(c == x) for x in range(n)]) for c in cols]; print()",
     "strings": "print(['.' * c + 'Q' + '.' * (n - c - 1) for c in cols])",
     "boxes": "[print('+---' * n + '+\\n' + '|   ' * c + '| \\033[1m♛\\033[0m ' + '|   ' * (n - c - 1) + '|') for c in cols]; print()",
@@ -108,6 +109,8 @@ STARTS = {
     "by name": "n = int(input())\ns = input('Start (such as a1): ')\nrow, col = n - int(s[1]), ord(s[0]) - 97",
     "other questions": "n = int(input('Size: '))\nint(input('Time limit: '))\nassert input('Which algorithm, bfs or dfs? ') == 'dfs'\nrow = col = 0",
     "arguments of its own": "import sys\nif sys.argv[1:] and sys.argv[1][0] != '(':\n    print('Väärin')\n    exit()\nn, row, col = 6, 0, 0",
+    "rows and columns as arguments": "import sys\nn = int(sys.argv[1])\ncols = int(sys.argv[2])\nrow, col = divmod(int(sys.argv[3]), cols)\nassert cols == n",
+    "a prompt that shows the size": "SIZE = 6\nn = SIZE\nrow = int(input(f'Row, below {SIZE}: '))\ncol = int(input(f'Column, below {SIZE}: '))",
     "start only": "n = 6\nrow, col = map(int, input('Where does it start? ').split())",
     "on a dark square": "n = 6\nrow, col = 1, 0",
 }
