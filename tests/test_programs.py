@@ -173,7 +173,7 @@ def test_a_board_with_no_solution_is_not_enough_to_pass(program):
 def test_no_closed_tour_is_a_true_answer_on_an_odd_board(program):
     source = whole.tour().replace("no tour", "no closed tour")
     report = cl.check(program(source.replace("if ride(row", "if n % 2 == 0 and ride(row")), "tour")
-    assert report.ok and "Sizes tried: 2, 4, 6" in report.message, report
+    assert report.ok and "On n = 1, 5 it could not be judged" in report.message, report
     assert not cl.check(program(source.replace("if ride(row", "if False and ride(row")), "tour")
 
 

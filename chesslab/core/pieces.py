@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from chesslab.core.board import (
@@ -99,7 +100,12 @@ def attacks(piece: PieceLike, board: BoardLike, square: SquareLike) -> list[Squa
     square = as_square(square, board)
     if square in board.blocked:
         raise InputError(f"No piece can stand on {square}: it is blocked.")
-    return sorted(set(attacked_from(as_piece(piece), board, square)))
+    return [*_in_row_order(as_piece(piece), board, square)]
+
+
+@lru_cache(maxsize=512)  # A learner's search asks about the same few squares at every step.
+def _in_row_order(piece: Piece, board: Board, square: Square) -> tuple[Square, ...]:
+    return tuple(sorted(set(attacked_from(piece, board, square))))
 
 
 def attacked_from(piece: Piece, board: Board, square: Square) -> Iterator[Square]:
