@@ -65,7 +65,7 @@ def _arguments(line: str) -> tuple[tuple[Any, ...], dict[str, Any]]:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
-    """A notebook shows this kind of error as one line, with no traceback."""
+    """Turn our errors into the kind that a notebook shows as one line, with no traceback."""
     from IPython.core.error import UsageError
 
     try:

@@ -17,7 +17,7 @@ _CASES_TO_CONFIRM = 4
 
 
 class Result(NamedTuple):
-    """One group of cases. The visible one has no points."""
+    """The outcome of one group of cases. The visible group has no points."""
 
     title: str
     points: float
@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
 
 def visible_result(question: Question, names: Names, earlier: list[Question]) -> Result:
-    """`earlier` are the questions before this one that the student has got wrong."""
+    """Try the visible cases. `earlier` are the questions before it that are still wrong."""
     report, slip = _check(question.name, question.visible_task(), names)
     called = _names_reached(names.get(question.name), names)
     if report.started and not report and (wrong := [q.name for q in earlier if q.name in called]):
@@ -38,7 +38,7 @@ def visible_result(question: Question, names: Names, earlier: list[Question]) ->
 
 
 def hidden_results(question: Question, names: Names, earlier: list[Question]) -> Iterator[Result]:
-    """A fault in one of the `earlier` answers costs points there, and not here again."""
+    """Try the hidden cases. A fault in an `earlier` answer is not charged again here."""
     called = _names_reached(names.get(question.name), names)
     helpers = [each for each in earlier if each.right and each.name in called]
     for group in question.groups:
@@ -83,7 +83,7 @@ def _check(name: str, task: QuestionTask, names: Names) -> tuple[Report, str | N
 
 
 def _slips(function: Callable[..., Any], task: QuestionTask, first: Any) -> list[tuple[str, str]]:
-    """One answer can agree with a mistake by chance, so the next cases must agree too."""
+    """Name the likely mistake. One answer can agree by chance, so later cases must agree too."""
     cases = [*task.cases]
     likely = [(name, hint) for name, hint, _ in task.slips]
     for case in cases[cases.index(first) :][:_CASES_TO_CONFIRM]:

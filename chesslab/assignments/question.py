@@ -50,7 +50,7 @@ class Question:
     groups: list[Group] = field(default_factory=list)
 
     def visible(self, cases: Iterable[Case], **options: Any) -> None:
-        """The options are those of `cl.Task`. `in_place` is a dict of names and positions."""
+        """Describe the visible cases, as for `cl.Task`. `in_place` maps names to positions."""
         self.cases = list(cases)
         self.options = {"max_lines": MAX_LINES, "time_limit": SECONDS} | options
 
@@ -66,7 +66,7 @@ class Question:
         return lambda function: self.slips.append(Slip(name, hint, function))
 
     def hidden(self, title: str, points: float, *makers: Callable[[random.Random], Case]) -> None:
-        """Each maker gives one case, from a generator that the course's secret has seeded."""
+        """Add a group of hidden cases. Each maker draws one from the course's secret seed."""
         rng = random.Random(f"{self.seed} {self.name} {title}")
         cases = [make(rng) for make in makers]
         self.groups.append(Group(title, points, sorted(cases, key=lambda case: len(repr(case)))))
@@ -153,7 +153,7 @@ class QuestionTask(Task):
 
 
 def _unpacked(key: str) -> tuple[list[Any], list[Any]]:
-    """The key is part of a cell, so it is trusted as much as the code round it."""
+    """Read a packed key. It is part of a cell, so it is trusted as much as the code round it."""
     if not key.strip():
         return [], []
     return eval(zlib.decompress(base64.b64decode(key)), {})  # type: ignore[no-any-return]

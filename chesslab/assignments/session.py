@@ -115,7 +115,7 @@ def ready_to_hand_in() -> Report | None:
 
 
 def _has_essay() -> bool | None:
-    """None if that cannot be told. A kernel sees the notebook only as it was last saved."""
+    """Is the essay written? None if unknown: a kernel sees only the notebook as last saved."""
     with suppress(OSError, ValueError, LookupError):
         notebook = json.loads(Path(Path(os.environ["JPY_SESSION_NAME"]).name).read_bytes())
         for cell in notebook["cells"]:

@@ -41,7 +41,10 @@ class Entry:
 
 
 class Attempt:
-    """`answer` is a plain copy of what came back, and `diagnosis` is None if that is right."""
+    """One call.
+
+    `answer` is a plain copy of its result, and `diagnosis` is None if that is right.
+    """
 
     def __init__(self, entry: Entry, case: Case, seconds: float) -> None:
         self.entry, self.function, self.task, self.case = entry, entry.function, entry.task, case
@@ -141,14 +144,14 @@ class Attempt:
 
     @property
     def _raises_that_there_is_none(self) -> bool:
-        """As in `raise ValueError("No solution")`, which is a program's way to give that answer."""
+        """Does it answer by raising, as in `raise ValueError("No solution")`?"""
         if not (self.entry.is_fresh_each_time and is_raised_on_purpose(self.outcome.error, {})):
             return False
         is_sized = self.task._side(self.case) is not None  # There it may be refusing the size.
         return not is_sized or Printout(self.outcome.trouble or "").says_none
 
     def _quoting_the_result(self, diagnosis: Diagnosis | None) -> Diagnosis | None:
-        """A judge sees every tuple and set as a list. The learner should read what really came."""
+        """Quote the result as it really came. A judge sees every tuple and set as a list."""
         if not (diagnosis and is_inert(self.result)):
             return diagnosis
         quotes = (f"It gives {brief(each)}," for each in (self.answer, self.result))
@@ -160,7 +163,7 @@ class Attempt:
 
     @property
     def refuses(self) -> bool:
-        """It gives no answer on purpose: it exits, raises an error of its own, or says why."""
+        """Does it decline this case on purpose, by exiting, raising or saying why?"""
         if not self.task._may_refuse(self.case) or self._has_doubtful_start:
             return False
         if self.outcome.error:
@@ -171,12 +174,12 @@ class Attempt:
 
     @property
     def _has_doubtful_start(self) -> bool:
-        """If a program counts from 1, the only square of 1 x 1 is not the one that we typed."""
+        """Did we type (0, 0) for 1 x 1? A program that counts from 1 has no such square."""
         return self.outcome.console.took_start and self.case == (1, 0, 0)
 
     @property
     def is_unfair(self) -> bool:
-        """It fails on a small board, in a way that says nothing against its author."""
+        """Did it fail only because the board is smaller than any that it was written for?"""
         if not (self.diagnosis and self.task._is_small(self.case)):
             return False
         program, mistake = self.function, self.diagnosis.mistake
@@ -195,18 +198,19 @@ class Attempt:
 
     @property
     def shows_a_stuck_board(self) -> bool:
-        """There is no solution, and it gives the board as its search has left it."""
+        """Where there is no solution, does it give the board as its search left it?"""
         is_unfinished = self.diagnosis is not None and self.diagnosis.mistake == "incomplete"
         return is_unfinished and not self.task._judge_of(self.case, Counter())([])
 
     @property
     def prints_instead(self) -> bool:
-        """It shows boards, and returns nothing or just True or False."""
+        """Does it print boards, and return nothing or just True or False?"""
         is_bare = self.answer is None or isinstance(self.answer, bool)
         is_about_answer = self.diagnosis and self.diagnosis.mistake in ("no-result", "unreadable")
         return is_bare and bool(is_about_answer and self.printout.tables)
 
     def as_refusal_of_all(self) -> Diagnosis:
+        """The diagnosis for a program that has refused every case."""
         if self.outcome.error and self.diagnosis:
             return self.diagnosis
         said = self.printout.quoted
@@ -215,7 +219,7 @@ class Attempt:
 
 
 def _without_trimmings(result: Any, task: Task) -> Any:
-    """A function in someone's program may add statistics to its answer, or say "YES" for True."""
+    """The bare answer. A function may add statistics to it, or say "YES" for True."""
     if type(result) is dict:
         named = [key for key in ("solutions", "solution", "board", "path") if key in result]
         return result[named[0]] if named else result
@@ -235,6 +239,7 @@ class _Foreign(str):
 
 
 def _defused(answer: Any) -> Any:
+    """Replace the learner's own objects by words, so that printing them runs no one's code."""
     if type(answer) is list:
         return [_defused(item) for item in answer]
     if type(answer) is dict:

@@ -42,7 +42,7 @@ def what_is_left(function: Any, error: BaseException | None) -> str | None:
 
 
 def _raise_left_in(function: Any) -> str:
-    """It has been written, but the line that stood in for it is still there."""
+    """Say whether it is unwritten, or is written but still has its `raise` line."""
     with suppress(SyntaxError, ValueError, AttributeError):
         (definition,) = ast.parse("\n".join(Function(function.__code__).source[1])).body[:1]
         body = [each for each in definition.body if not _does_nothing(each)]  # type: ignore[attr-defined]

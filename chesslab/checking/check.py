@@ -16,12 +16,7 @@ from chesslab.checking.evidence import explain
 from chesslab.checking.one_call import case_of, judge_call
 from chesslab.checking.programs import try_program
 from chesslab.checking.report import Report, not_started
-from chesslab.checking.shapes import (
-    fits,
-    in_its_dialect,
-    line_that_fits,
-    way_through_class,
-)
+from chesslab.checking.shapes import fits, in_its_dialect, line_that_fits, way_through_class
 from chesslab.checking.traced import plan_case, watch_option
 from chesslab.checking.trial import Trial
 from chesslab.core.board import Board
@@ -82,13 +77,13 @@ def check(
 
 
 def check_as(name: str, function: Any, task: Task) -> Report:
-    """For an assignment, which knows what the function is called."""
+    """Check an assignment's answer, and call it by this name in the report."""
     entry = Entry(function, task, own_work=True)
     return _check_function(entry, [*task.cases], None, {name: function})
 
 
 def _check_prediction(value: Any, prediction: Prediction) -> Report:
-    """A wrong guess is told which way to go, but not the answer."""
+    """Judge a guess. A wrong one is told which way to go, but not the answer."""
     if value is ... or value is None:
         return not_started(())
     guess, answer = plain(value), prediction.answer()
@@ -122,6 +117,7 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
 
 
 def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None) -> Diagnosis:
+    """Tell a function that prints but does not return whether its print is right."""
     trial = Trial(replace(entry, reads_print=True)).run(cases, limit)
     hint = "It prints, but a caller gets only what is returned."
     word = f"What it prints is right.{trial.sizes}"
@@ -134,6 +130,7 @@ def _with_word_on_its_print(entry: Entry, cases: list[Case], limit: float | None
 
 
 def _misfit(function: Any, name: str, task: Task, names: Names) -> Report:
+    """The report for a function whose parameters do not fit the task."""
     sentence = (
         f"The task calls a function as f({', '.join(task._parameters)}), "
         f"but {name} takes ({', '.join(parameters(function))})."

@@ -12,7 +12,7 @@ from chesslab.scripts.keyboard import Unanswered
 
 
 def judge_ending(outcome: Outcome, namespace: dict[str, Any]) -> Diagnosis | None:
-    """For a call that did not come to its end. A crash names the learner's line, not ours."""
+    """Diagnose a call that did not end. A crash names the learner's line, never ours."""
     error, limit = outcome.error, outcome.limit
     if limit == TOO_DEEP:
         hint = "Is there a base case, and does each call come closer to it?"

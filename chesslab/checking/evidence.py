@@ -19,7 +19,7 @@ _NEEDS_NO_RECORDING = ("endless", "unreadable", "borrowed", "signature", "stale-
 
 
 def explain(attempt: Attempt) -> Diagnosis:
-    """A cause is named only if the recording shows it."""
+    """Make a diagnosis more exact from a recording. A cause is named only if that shows it."""
     diagnosis, has_answered = attempt.diagnosis, attempt.entry.has_answered
     assert diagnosis
     is_unread = attempt.entry.reads_print and diagnosis.mistake in ("unreadable", "no-result")
@@ -90,7 +90,7 @@ def _always_finds_one(attempt: Attempt) -> bool:
 
 
 def _ends_at_first_solution(run: Run) -> bool:
-    """Nothing is chosen after it, nor even refused."""
+    """Is nothing chosen, or even refused, after the first solution?"""
     search = run.search
     if search.solutions != [len(search.tree) - 1] or run.stopped:
         return False
@@ -98,6 +98,7 @@ def _ends_at_first_solution(run: Run) -> bool:
 
 
 def _aliased(attempt: Attempt, diagnosis: Diagnosis, run: Run) -> Diagnosis | None:
+    """The diagnosis if the answers are all one board, or were emptied after they were stored."""
     answers, objects = attempt.answer, attempt.result
     if not (isinstance(answers, list) and answers and diagnosis.scene):
         return None
@@ -132,7 +133,7 @@ def _share_rows(first: Any, second: Any) -> bool:
 
 
 def _with_lookalike(attempt: Attempt, diagnosis: Diagnosis) -> Diagnosis:
-    """Small numbers match by chance, so a likeness must hold for the next cases too."""
+    """Say what a wrong number matches. Small ones match by chance, so try more cases."""
     task, case = attempt.task, attempt.case
     cases: list[Case] = list(task.cases)
     if case not in cases or attempt.entry.reads_print or not task._lookalikes():

@@ -35,6 +35,7 @@ def case_of(run: Run, task: Task) -> Case:
 
 
 def _size(run: Run, call: Call) -> Any:
+    """The board's side in this call: a named number, a grid's length, or a size that it prints."""
     if call.size:
         return call.size.rows
     lists = [each for each in call.before.values() if isinstance(each, list | tuple) and each]

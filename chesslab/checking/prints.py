@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
 
 
 def judge_print(console: Console, task: Task, case: Case, judge: Judge) -> Verdict:
-    """A conclusion is a true "there is none", or a last line that lists the answers."""
+    """Judge the print. Its conclusion is a true "there is none", or a last line of answers."""
     if len(console.output) >= MAX_READ:
         return Verdict(Diagnosis("unreadable", f"It prints more than {MAX_READ:,} characters."))
     whole = Printout(console.output, _starts_meant(console, case))
@@ -33,7 +33,7 @@ def judge_print(console: Console, task: Task, case: Case, judge: Judge) -> Verdi
 
 
 def _starts_meant(console: Console, case: Case) -> list[Square]:
-    """A program may count from 1, or from the bottom. Its x and y may be either way round."""
+    """The squares that it may have taken our start for: from 1, from the bottom, or swapped."""
     if not (console.took_start and len(case) > 2):
         return []
     n, row, col = case[:3]

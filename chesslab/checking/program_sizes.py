@@ -40,7 +40,7 @@ def try_sizes(trial: Trial, program: Script, cases: list[Case], time_limit: floa
 
 
 def _try_only_size(trial: Trial, program: Script, seconds: float) -> None:
-    """It is run once, as it is written. Its size shows in its text, or in what it prints."""
+    """Run it once as it is written, and take its size from its text or from its print."""
     task, written = trial.entry.task, program.outline.size
     built_in = [size for size, _ in Counter(program.outline.built_in_sizes).most_common(1)]
     if written and not task._can_judge((written,)):
@@ -59,7 +59,7 @@ def _try_only_size(trial: Trial, program: Script, seconds: float) -> None:
 
 
 def _try_without_arguments(trial: Trial, program: Script) -> Trial | None:
-    """It may want its arguments in a form of its own, and have a size to use without them."""
+    """If it did not understand our arguments, see whether it runs with none."""
     fault = trial.failure and trial.failure.diagnosis
     is_understood = trial.has_passed_a_real_case or fault and fault.mistake != "unreadable"
     if is_understood or not program.outline.arguments:
@@ -73,7 +73,7 @@ def _try_without_arguments(trial: Trial, program: Script) -> Trial | None:
 
 
 def _try_own_size_too(trial: Trial, program: Script) -> str:
-    """Other sizes may hide a fault, or make one. It gives what the report should say of that."""
+    """Try the size that its author wrote, and give a sentence on that for the report."""
     failure, case = trial.failure, _own_case(trial, program, size := program.outline.size)
     is_settled = failure.case[0] == size if failure else size in {c[0] for c in trial.passed}
     if is_settled or not trial.entry.task._can_judge(case):
@@ -92,6 +92,6 @@ def _try_own_size_too(trial: Trial, program: Script) -> str:
 
 
 def _own_case(trial: Trial, program: Script, size: Any) -> Case:
-    """Its constants stay as they are, but it may still ask for a start."""
+    """The case for a run with its own constants. It may still ask for a start."""
     may_ask = trial.entry.task._takes_start and not program.outline.starts
     return (size, 1, 1) if may_ask and isinstance(size, int) else (size,)

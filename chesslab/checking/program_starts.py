@@ -32,7 +32,7 @@ def try_usual_starts(trial: Trial, time_limit: float | None) -> None:
 
 
 def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
-    """A rule such as Warnsdorff's fails only from a few starts. A search is too slow for this."""
+    """Try more starts: a rule such as Warnsdorff's fails from only a few."""
     every = [(n, r, c) for n in sizes for r, c in product(range(1, n), repeat=2)]
     deadline = clock() + LAST_LOOK_SECONDS
     for case in every:
@@ -49,7 +49,7 @@ def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
 
 
 def may_rightly_find_none(attempt: Attempt) -> bool:
-    """An odd board has no closed tour, and no tour at all from a dark square."""
+    """Could its "no tour" be true? An odd board has none closed or from a dark square."""
     diagnosis, (n, *start) = attempt.diagnosis, attempt.case
     if not (attempt.task._takes_start and is_integer(n) and n % 2 == 1):
         return False

@@ -42,7 +42,7 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> Tr
 def _try_its_function(
     trial: Trial, program: Script, cases: list[Case], time_limit: float | None
 ) -> Trial:
-    """If that is right, the rest is run too. It may count on the size of its own puzzle."""
+    """Check the program's solver. If that is right, check what the rest prints too."""
     way = program.function_for(cases[0])
     assert way
     if re.search(r"(?i)x(_?start|0)?=\{row", way.code):  # An x may be the row or the column.
@@ -73,7 +73,7 @@ def _try_its_function(
 def _try_other_puzzles(
     trial: Trial, program: Script, cases: list[Case], time_limit: float | None
 ) -> Trial:
-    """It asks for its puzzle, or has one typed into it that can be replaced."""
+    """Give it each case through `input()`, or in place of the puzzle typed into it."""
     program.require_fit(cases[0])
     own = program.own_case(cases[0])
     trial.run(trial.entry.task._cases_like(own) if own else cases, time_limit)
@@ -81,7 +81,7 @@ def _try_other_puzzles(
 
 
 def _try_again_and_again(trial: Trial) -> None:
-    """A program that draws lots may be wrong only now and then."""
+    """Repeat the last case, since a program that uses chance may seldom go wrong."""
     deadline = clock() + LAST_LOOK_SECONDS
     while not trial.failure and (left := deadline - clock()) > 0:
         attempt = Attempt(trial.entry, trial.passed[-1], left)

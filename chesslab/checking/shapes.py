@@ -40,7 +40,7 @@ def in_its_dialect(function: Any, task: Task) -> Task:
 
 
 def _progress(function: Any, task: Task) -> tuple[int, int, int]:
-    """The cases that it passes before the first failure, those in all, and its near misses."""
+    """Count the cases passed before the first failure, all those passed, and the near misses."""
     cases, mistakes, reads_print = [*task.cases], [], False
     if isinstance(function, Script):
         reads_print = not function.function_for(cases[0])
@@ -60,7 +60,7 @@ def _progress(function: Any, task: Task) -> tuple[int, int, int]:
 
 
 def way_through_class(function: Any, count: int) -> Way | None:
-    """For a class, or for a method that is given without an object."""
+    """How to call a class, or a method that is given without an object."""
     if isinstance(function, type):
         is_the_answer = issubclass(function, Iterable) and takes(function, count)
         return None if is_the_answer else way_in({function.__name__: function}, count)
@@ -72,7 +72,7 @@ def way_through_class(function: Any, count: int) -> Way | None:
 
 
 def line_that_fits(function: Any, name: str, task: Task, task_code: str) -> str:
-    """Made from the function's text, without calling it. What cannot be told keeps its name."""
+    """A line that would check this function, worked out from its text without calling it."""
     namespace, given = namespace_of(function), task._parameters
     own = getattr(function, "__name__", name)
     callers = {

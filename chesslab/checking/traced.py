@@ -1,4 +1,4 @@
-"""`trace`, which a task can tell what the puzzle is."""
+"""The public `trace`. It is here, above the tasks, because a task can say what the puzzle is."""
 
 import inspect
 import json
@@ -67,6 +67,7 @@ def plan_call(function: Any, args: Case, kwargs: dict[str, Any]) -> Plan:
 
 
 def plan_case(function: Any, task: Task, case: Case, seconds: float) -> Plan:
+    """Plan the recording of one case of a task."""
     args = deepcopy(case)
     # If it is one of the kit's own, the wrapper keeps the taught search from taking its place.
     as_it_is = function if isinstance(function, Script) else partial(function)
@@ -79,6 +80,7 @@ def plan_case(function: Any, task: Task, case: Case, seconds: float) -> Plan:
 def _told_by(
     task: Task, function: Any, args: Case, kwargs: dict[str, Any], case: Case | None = None
 ) -> dict[str, Any]:
+    """What the task tells the tracer: the puzzle, and a way to judge the result."""
     with suppress(TypeError, ValueError):
         args = inspect.signature(function).bind(*args, **kwargs).args if kwargs else args
     if case is None:

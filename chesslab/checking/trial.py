@@ -17,7 +17,10 @@ _SHOWS_NONE = " It only says whether there is a solution, and shows none."
 
 @dataclass
 class Trial:
-    """`failure` is the attempt that went wrong, if one did."""
+    """The cases that have been tried so far.
+
+    `failure` is the attempt that went wrong, if one did.
+    """
 
     entry: Entry
     passed: list[Case] = field(default_factory=list)
@@ -45,6 +48,7 @@ class Trial:
         return self
 
     def add(self, attempt: Attempt) -> None:
+        """File an attempt as refused, set aside, failed or passed."""
         may_refuse = self.entry.task._is_small(attempt.case) or not self.has_passed_a_real_case
         if may_refuse and attempt.refuses:
             self.refused.append(attempt)
@@ -73,7 +77,7 @@ class Trial:
 
     @property
     def has_passed_a_real_case(self) -> bool:
-        """On the smallest boards there is next to nothing to find."""
+        """Has it passed on a board that is large enough to need a search?"""
         return not all(map(self.entry.task._is_small, self.passed))
 
     @property
@@ -98,13 +102,13 @@ class Trial:
 
 
 def _runs(numbers: list[int]) -> str:
-    """As in "1 to 5, 8"."""
+    """Write numbers as ranges, as in "1 to 5, 8"."""
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
     return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
 
 
 def _is_borne_out(attempt: Attempt) -> bool:
-    """A program's bare "yes" counts if one solution is enough, and its search does reach one."""
+    """Does a program's bare "yes" count? One solution must be enough, and be reached."""
     task, diagnosis = attempt.task, attempt.diagnosis
     if task._wants_all or not (
         diagnosis and diagnosis.is_bare_yes and attempt.entry.is_fresh_each_time

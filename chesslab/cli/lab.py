@@ -53,7 +53,7 @@ def _read_record(path: Path) -> dict[str, str]:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """Half a lesson would be taken for the student's work, so it appears whole or not at all."""
+    """Write a file whole or not at all. Half a lesson would be taken for the student's work."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     draft.write_bytes(content)
     draft.replace(path)
@@ -70,7 +70,7 @@ def open_lab(folder: Path, options: Sequence[str]) -> int:
 
 
 def wait_for(command: Sequence[str]) -> int:
-    """Ctrl-C reaches the command too. `subprocess.call` would kill it before it had shut down."""
+    """Run a command, and let it shut down on Ctrl-C, where `subprocess.call` would kill it."""
     child = subprocess.Popen(command)
     while True:
         with suppress(KeyboardInterrupt):

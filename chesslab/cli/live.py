@@ -16,7 +16,7 @@ _FRAME = 0.05  # seconds
 
 
 def live_tour(grid: TourGrid, time_limit: float | None) -> Tour:
-    """It begins one move at a time and gathers speed, so that it is both seen and finished."""
+    """Show the search in the terminal. It starts slowly to be seen, and speeds up to finish."""
     search, console, changes = LiveSearch(grid), Console(stderr=True), 1.0
     with (
         Budget(time_limit, "visit", quiet=True) as budget,  # The view shows the progress.

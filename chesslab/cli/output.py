@@ -84,7 +84,7 @@ def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: i
 def picture_path(
     name: str | None, kinds: tuple[str, ...] = (".png", ".svg", ".pdf")
 ) -> Path | None:
-    """Checked before the search, so that no answer is lost to a slip in the name."""
+    """Check the name before the search, so that no answer is lost to a slip in it."""
     if name is None:
         return None
     path = Path(name)

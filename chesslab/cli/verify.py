@@ -7,7 +7,7 @@ from chesslab.reading.boards import InvalidTour, Thing, read_all
 
 
 def verdict(text: str, piece: str | None) -> tuple[bool, str, Thing | None]:
-    """Is it valid, in a sentence, and what to draw. A whole listing is verified board by board."""
+    """Whether it is valid, a sentence, and what to draw. A listing is verified board by board."""
     count = 0
     try:
         for count, thing in enumerate(read_all(text, piece), 1):

@@ -30,7 +30,7 @@ class GaveUp(Exception):
 
     @classmethod
     def _for_now(cls, message: str, partial: Any = None) -> "GaveUp":
-        """It was stopped or ran out of time, so another try could get further."""
+        """A GaveUp for a search that was stopped or ran out of time, and could get further."""
         error = cls(message, partial)
         error._could_go_on = True
         return error

@@ -14,6 +14,9 @@ from chesslab.core.words import brief, plural
 TIME_LIMIT = 30.0
 TABLE_LIMIT = 400_000_000  # bytes that one table may hold
 PROCESS_LIMIT = 800_000_000  # bytes for the whole process, of the 1 GB that Binder is sure of
+_LOOK_EVERY = 0.005  # seconds between two checks for Stop, which also let other threads run
+_MEMORY_AFTER = 0.02  # seconds. A shorter search cannot fill the memory, so it is not asked.
+_PROGRESS_AFTER = 0.3  # seconds. A line of progress that came sooner would only flicker.
 
 
 def as_seconds(time_limit: Any) -> float:
@@ -64,23 +67,24 @@ class Budget:
             raise self._give_up("Gave up before memory ran out", "Try a smaller board.")
 
     def _look(self, elapsed: float) -> None:
-        self._next_look = min(elapsed + 0.005, self.seconds)
+        self._next_look = min(elapsed + _LOOK_EVERY, self.seconds)
         give_way()
         if is_told_to_stop():
             raise self._give_up("Stopped", "", could_go_on=True)
         if elapsed >= self.seconds:
             advice = "Allow more time or try a smaller board."
             raise self._give_up(f"Gave up after {elapsed:.3g} s", advice, could_go_on=True)
-        if elapsed > 0.02 and self._is_short_of_memory():
+        if elapsed > _MEMORY_AFTER and self._is_short_of_memory():
             advice = "Keep fewer results, or try a smaller board."
             raise self._give_up("Gave up before memory ran out", advice)
-        if elapsed > 0.3 and not self.quiet:
+        if elapsed > _PROGRESS_AFTER and not self.quiet:
             self._progress.show(f"Searching for {elapsed:.0f} s: {self._so_far()}.", self.best)
 
     def _is_short_of_memory(self) -> bool:
         held = memory()
         if not self._most_memory:
-            # A process that is near the limit before it searches is on a larger machine.
+            # A process that is near the limit before it searches must be on a larger machine.
+            # There the search may add as much again.
             self._most_memory = PROCESS_LIMIT + (held if held > 0.8 * PROCESS_LIMIT else 0)
         return held > self._most_memory
 

@@ -4,6 +4,7 @@ from chesslab.course import (
     lesson_01,
     lesson_02,
     lesson_03,
+    lesson_04,
     lesson_05,
     lesson_06,
     lesson_07,
@@ -20,7 +21,7 @@ from chesslab.course.sequence_tasks import PERMUTATIONS, SUBSETS
 from chesslab.course.sudoku_task import SUDOKU
 from chesslab.judging.task import Prediction, Task
 
-_LESSONS = [warm_ups, lesson_01, lesson_02, lesson_03, lesson_05, lesson_06,
+_LESSONS = [warm_ups, lesson_01, lesson_02, lesson_03, lesson_04, lesson_05, lesson_06,
             lesson_07, lesson_08, lesson_09, lesson_10, lesson_11]  # fmt: skip
 _EXERCISES = [each for lesson in _LESSONS for each in lesson.EXERCISES]
 _TASKS = [*STANDARD_TASKS, PERMUTATIONS, SUBSETS, SUDOKU, MAZE, COLOURING, *_EXERCISES]

@@ -80,7 +80,7 @@ class _OneTour(_Sized):
         return super()._judge_of(case, habits)
 
     def _answer(self, result: Any, arguments: Case) -> Any:
-        """A generator may yield the squares of one tour, or tour after tour."""
+        """The first tour. A generator may yield the squares of one tour, or tour after tour."""
         if not isinstance(result, Iterator):
             return result
         for first in result:
@@ -142,7 +142,7 @@ def _queens_with_holes(rng: Random) -> Case:
 
 
 def _tour_with_holes(rng: Random) -> Case:
-    """Every other case has a tour, which random holes would seldom leave."""
+    """A random case. Most are picked to have a tour, which random holes seldom leave."""
     wanted = rng.random() < 0.6
     while True:
         start = rng.randrange(5), rng.randrange(5)

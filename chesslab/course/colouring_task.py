@@ -10,11 +10,7 @@ from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, judge_several, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import is_none
-from chesslab.judging.printed import (
-    Judge,
-    contradiction,
-    without_answers,
-)
+from chesslab.judging.printed import Judge, contradiction, without_answers
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.colouring import Colouring
 from chesslab.puzzles.decoders import Choice
@@ -50,7 +46,7 @@ def _judge(answer: Any, neighbours: list[list[int]], k: int) -> Diagnosis | None
 
 
 def _printed_colourings(printout: Printout, nodes: int) -> list[list[object]]:
-    """A colour for each node: in a row, or in lines such as "Vertex 0 --> Red"."""
+    """Read a colour for each node, from a row or from lines like "Vertex 0 --> Red"."""
     found: list[list[object]] = []
     for table in printout.tables:
         is_matrix = len(table.cells) >= nodes > 2 and table.marks <= {"0", "1"}

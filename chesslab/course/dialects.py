@@ -8,7 +8,7 @@ from chesslab.judging.task import Case, Task
 
 
 def dialect(task: Task, words: str, write: Callable[..., Case]) -> Task:
-    """`write(*case)` gives the arguments in that form. The judge and the picture stay the same."""
+    """The task with each case rewritten by `write(*case)`. Its judge and picture stay the same."""
     meant = {repr(write(*case)): case for case in task.cases}
 
     def valid(answer: Any, *arguments: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Lessons 3 and 4: marking, undo, and each placement once."""
+"""Lesson 3: marking and undo."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,11 +13,7 @@ from chesslab.judging.task import Prediction, Task
 from chesslab.puzzles.as_is import cells_of
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import drawn_as
-from chesslab.solve.placements import (
-    count_placements,
-    counts_by_k,
-    placements,
-)
+from chesslab.solve.placements import counts_by_k, placements
 from chesslab.solve.taught_searches import attack_counters
 
 Grid = list[list[int]]
@@ -66,12 +62,6 @@ EXERCISES: list[Task | Prediction] = [
     _marking("mark", 1, "Each attacked square must go up by exactly 1, and no other may change."),
     _marking(
         "unmark", -1, "Each attacked square must go down by exactly 1, and no other may change."
-    ),
-    Prediction(
-        "copies-without-marks",
-        lambda: 3 * 2 * count_placements("rook", 3),
-        "Each of the 6 placements comes once for each of the 3! = 6 orders of its rooks.",
-        "How many placements are there? In how many orders can three rooks be put down?",
     ),
     Task(
         "any-kings",

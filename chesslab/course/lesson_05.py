@@ -3,9 +3,7 @@
 from chesslab.core.pieces import KING
 from chesslab.course.chess_tasks import PIECES
 from chesslab.judging.task import Prediction, Task
-from chesslab.solve.placements import (
-    max_pieces,
-)
+from chesslab.solve.placements import max_pieces
 
 EXERCISES: list[Task | Prediction] = [
     Prediction(

@@ -1,10 +1,7 @@
 """Lesson 9: the bug hunt."""
 
 from chesslab.judging.task import Prediction, Task
-from chesslab.solve.placements import (
-    count_placements,
-    placements,
-)
+from chesslab.solve.placements import count_placements, placements
 
 
 def _one_row_back(n: int) -> int:

@@ -15,11 +15,7 @@ from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, judge_several, picture_of, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import cells, is_none
-from chesslab.judging.printed import (
-    Judge,
-    contradiction,
-    without_answers,
-)
+from chesslab.judging.printed import Judge, contradiction, without_answers
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.decoders import Choice
 from chesslab.puzzles.maze import Maze
@@ -68,7 +64,7 @@ def _judge(answer: Any, rows: list[str]) -> Diagnosis | None:
 
 
 def _way(answer: Any, puzzle: Maze) -> list[Square] | set[Square] | None:
-    """Its squares in order. If they are marked on a grid and have no such order, a set of them."""
+    """The answer's squares in order, or a set of them if its marks make no single way."""
     if isinstance(answer, str) and {*answer.lower()} <= _MOVES.keys():
         way = [(0, 0)]
         for down, across in map(_MOVES.__getitem__, answer.lower()):
@@ -86,7 +82,7 @@ def _way(answer: Any, puzzle: Maze) -> list[Square] | set[Square] | None:
 
 
 def _in_order(marked: set[Square], goal: Square) -> list[Square] | set[Square] | None:
-    """A wide patch of marks has too many orders to try. It then counts as unreadable."""
+    """Walk through all the marked squares. None if there are too many orders to try."""
     tried = 0
     for way in islice(_walks([(0, 0)], marked, goal), _MOST_WALKS):
         if way[-1] == goal and len(way) == len(marked):
@@ -125,7 +121,7 @@ class _MazeTask(Task):
     _wants_all = False
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
-        """Many programs print the maze first, and an empty grid if there is no way."""
+        """Judge the printed ways, but not the maze itself or an empty grid beside them."""
         puzzle = self._puzzle_of(case)
         assert isinstance(puzzle, Maze)
         board = puzzle.board
@@ -141,7 +137,7 @@ class _MazeTask(Task):
         return without_answers(printout, judge, _PRINT_FORMS)
 
     def _dialects(self) -> list[Task]:
-        """Functions for grids of numbers mostly take them to be square."""
+        """The mazes as grids of numbers. They are square, as such functions mostly assume."""
         square = replace(self, cases=[(_widened(rows, 5, 5),) for (rows,) in self.cases])
         extras = {
             "": (),
@@ -167,7 +163,7 @@ class _MazeTask(Task):
 
 
 def _widened(rows: list[str], height: int, width: int) -> list[str]:
-    """A corridor leads from its way out to the corner of a larger maze."""
+    """Enlarge a maze, with a corridor from its way out to the new corner."""
     rows = [*(row.ljust(width, "#") for row in rows[:-1]), rows[-1].ljust(width, ".")]
     return rows + [".".rjust(width, "#")] * (height - len(rows))
 
@@ -192,7 +188,7 @@ _MAZES = [
     "..... .###. .###. .###. ....#",  # The way out is a wall.
 ]
 _HINTS = {
-    "crash": "The maze is strings, with # for a wall, and need not be square. Step to the crash.",
+    "crash": "The maze is strings, with # for a wall, and need not be square. Step to the crash."
 }
 MAZE = _MazeTask(
     "maze", [(rows.split(),) for rows in _MAZES], valid=_judge, puzzle=Maze, hints=_HINTS

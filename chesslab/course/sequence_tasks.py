@@ -9,11 +9,7 @@ from typing import Any
 from chesslab.core.words import brief
 from chesslab.judging.by_rules import fault_in, picture_of
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
-from chesslab.judging.printed import (
-    Judge,
-    judge_total,
-    unread,
-)
+from chesslab.judging.printed import Judge, judge_total, unread
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sequences import Permutations, Subsets
 from chesslab.reading.printout import Printout
@@ -25,7 +21,7 @@ _HEADING = re.compile(r"\b(of|for|input|original|given)\b[a-z :=]{0,15}[\[({][\d
 def _judge_all(
     answer: Any, puzzle: Subsets, right: list[Any], key: Callable[..., Any]
 ) -> Diagnosis | None:
-    """`key` makes two answers that count as the same equal."""
+    """Judge a list of all the answers. Two count as the same if their `key` is equal."""
     if answer is None:
         return absent(
             answer, f"{list(right[-1])} is an answer", picture_of(puzzle, [*enumerate(right[-1])])
@@ -64,7 +60,7 @@ class _SequenceTask(Task):
     _answer_is_one_row = True
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
-        """The items are single digits, so they may be printed with nothing between them."""
+        """Read an answer from each line or bracket. Each digit is an item, even with no space."""
         text = _HEADING.sub("", printout.text, count=1)
         found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", text, re.M)
         if not (rows := [[*map(int, re.findall(r"\d", a + c))] for a, _, c in found]):

@@ -13,10 +13,7 @@ from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, unless_none
 from chesslab.judging.diagnosis import Diagnosis, unreadable
 from chesslab.judging.forms import is_none, plain
-from chesslab.judging.printed import (
-    Judge,
-    judge_one,
-)
+from chesslab.judging.printed import Judge, judge_one
 from chesslab.judging.task import Case, Task
 from chesslab.puzzles.sudoku import Sudoku
 from chesslab.reading.printout import Form, Printout, in_groups
@@ -64,7 +61,7 @@ class SudokuTask(Task):
         return self._is_small(case)
 
     def _is_written_for_larger(self, error: BaseException | None, program: str) -> bool:
-        """Most solvers have the 9 and the 3 typed in, and so run off a 4 x 4 grid."""
+        """Does it have the 9 and the 3 typed in? Then it runs off a 4 x 4 grid."""
         if "// 3" in program or "% 3" in program:
             return True
         frames = traceback.walk_tb(error.__traceback__) if isinstance(error, IndexError) else ()
@@ -76,13 +73,13 @@ class SudokuTask(Task):
         return any(type(value) is int and value in (3, 9) for each in found for value in each)
 
     def _answer(self, result: Any, arguments: Case) -> Any:
-        """The grid may be returned, or left in place by a function that gives True or nothing."""
+        """The grid as it is returned, or as a function that gives True or None leaves it."""
         result = next(result, False) if isinstance(result, Iterator) else plain(result)
         is_filled = not any(cell in _BLANKS for row in arguments[0] for cell in row)
         return arguments[0] if result is True or result is None and is_filled else result
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
-        """The puzzle itself is usually printed first."""
+        """Judge the last grid that it prints, other than the puzzle itself."""
         grids = [
             each for each in _printed_grids(printout, len(case[0])) if each != _as_numbers(case[0])
         ]

@@ -57,7 +57,7 @@ def png(sheet: Sheet) -> bytes:
 
 
 def figure_png(pixels: tuple[int, int], plot: Callable[[Axes], object]) -> bytes:
-    """For plots with axes and ticks, which are not drawn often."""
+    """Draw a whole figure as a PNG. It is slow, but plots with axes are not drawn often."""
     with drawing_lock:
         canvas = FigureCanvasAgg(new_figure(pixels, layout="constrained"))
         plot(canvas.figure.add_subplot())
@@ -78,7 +78,7 @@ def _kept_figure(pixels: tuple[int, int]) -> tuple[FigureCanvasAgg, Axes, list[A
 
 
 def _encoded(canvas: FigureCanvasAgg) -> bytes:
-    """The least compression is the quickest, and these flat pictures come out small enough."""
+    """Encode a PNG with the least compression. That is quickest, and flat pictures stay small."""
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     picture.save(file := io.BytesIO(), "png", compress_level=1)
     return file.getvalue()

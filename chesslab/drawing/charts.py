@@ -13,7 +13,7 @@ _STYLES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (GREY, "D")]
 
 
 def log_chart(ax: Axes, series: Mapping[str, Mapping[int, int]], x_label: str, title: str) -> None:
-    """The counts can be too large for a float, so their logarithms are taken first."""
+    """Plot counts on a log scale. They can be too large for a float, so take logarithms first."""
     for (name, counts), (colour, marker) in zip(series.items(), _STYLES, strict=False):
         points = {x: log10(count) if count else nan for x, count in counts.items()}
         shape = marker if len(points) < 60 else ""
@@ -59,7 +59,7 @@ def describe_race(results: Mapping[str, tuple[int, str]], unit: str = "visit") -
 
 
 def _ten_to(power: float) -> str:
-    """Not as mathtext, whose one parser fails if a cell and a widget use it at the same time."""
+    """Write a power of ten as plain text. Mathtext fails if two threads use it at once."""
     return "10" + f"{power:.0f}".translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 

@@ -23,7 +23,7 @@ def side(scene: Scene) -> int:
 
 
 def _weight(scene: Scene) -> float:
-    """Thin lines must not vanish on a large board."""
+    """How much to thicken the lines, so that they do not vanish on a large board."""
     return max(1, side(scene) / 14)
 
 
@@ -175,7 +175,7 @@ def wrong(scene: Scene) -> list[Ink]:
 
 
 def heat(scene: Scene) -> list[Ink]:
-    """A square that is in no placement gets a cross and no colour, so that none looks like few."""
+    """Colour each square by its count. One with none gets a cross, so as not to look like few."""
     counts = {square: count for square, count in (scene.heat or {}).items() if count}
     top = max(counts.values(), default=1)
     unit = 1000 ** thousands_left_out(top)
@@ -196,7 +196,7 @@ def heat(scene: Scene) -> list[Ink]:
 
 
 def thousands_left_out(top: int) -> int:
-    """A heat map's numbers share one unit, in which the largest has five digits at most."""
+    """How often to divide a heat map's numbers by 1,000, to leave five digits at most."""
     return max(0, len(str(top)) - 3) // 3
 
 

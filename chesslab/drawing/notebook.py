@@ -17,7 +17,7 @@ def image_html(picture: bytes | str, description: str, width: int | None = None)
 
 
 def new_axes(pixels: tuple[int, int], description: str, layout: Any = "none") -> Axes:
-    """On a pyplot figure, which a notebook shows when the cell ends."""
+    """Make axes on a pyplot figure, which a notebook shows when the cell ends."""
     import matplotlib.pyplot as plt  # It chooses a backend, so it waits until it is needed.
 
     inches = (pixels[0] / DPI, pixels[1] / DPI)

@@ -16,7 +16,7 @@ _NODE_COLOURS = ["#9ad0f0", "#f5c26b", "#7fd6bd", "#e6b3d1", "#f7f08f", "#c9c9c9
 
 
 def _fitted(scene: Scene, texts: Mapping[Square, str], size: float, down: float = 0) -> Path:
-    """Long words get smaller, so that they stay inside their squares."""
+    """Draw the words so that each stays inside its square. Long ones get smaller."""
     if max(scene.board.rows, scene.board.cols) > _LARGEST_WITH_TEXT:
         return stamp(ink.DISC, centres(s for s in texts if texts[s] not in ("0", "")), 0.5)
     size = min(size, 1.25 / max([1, *map(len, texts.values())]))
@@ -37,7 +37,7 @@ def links(scene: Scene) -> list[Ink]:
 
 
 def nodes(scene: Scene) -> list[Ink]:
-    """A node's name stands outside it, away from the middle."""
+    """Draw a graph's nodes, each with its name on the side away from the middle."""
     middle, inks, names = (scene.board.rows - 1) / 2, [], {}
     for (row, col), (name, colour) in (scene.nodes or {}).items():
         inks.append(Ink(stamp(ink.DISC, [(col, row)], 0.74), _fill(colour), BLACK, 0.025))
@@ -47,7 +47,7 @@ def nodes(scene: Scene) -> list[Ink]:
 
 
 def _fill(colour: object) -> str:
-    """A node that is called red must look red."""
+    """The colour to fill a node with. One that is called red must look red."""
     if colour is None:
         return WHITE
     if isinstance(colour, str) and is_color_like(colour.lower()) and not colour.isdigit():

@@ -12,7 +12,7 @@ from chesslab.fast.lines import pair_off
 
 
 class Groups:
-    """One such split, arranged so that a few shifts look at all the groups at once."""
+    """A split of the squares into groups, kept so that a few shifts look at all groups at once."""
 
     def __init__(self, members: list[list[int]]) -> None:
         self.members = members
@@ -104,7 +104,7 @@ def _grouped(
 
 
 def attacking_pairs(bitboard: BitBoard, free: int, budget: Budget) -> list[list[int]]:
-    """For a piece that always changes colour. With the most pairs the bound is exact (Kőnig)."""
+    """Pair light squares with dark ones. With the most pairs the bound is exact (Kőnig)."""
     squares = set(bitboard.squares(free))
     cols, moves = bitboard.board.cols, sorted(bitboard.moves)
     targets = {

@@ -26,13 +26,15 @@ _WIDE_WINDOW = 20
 _HOPELESS_WINDOW, _LONGEST_SEARCH = 60, 10**8
 # A memo with this window for each separate part of the board takes a few megabytes.
 _MEMO_WINDOW = 16
+# Up to this window a sweep finds a largest placement sooner than a search can prove that it is one.
+_SWEEP_WINDOW = 16
 # On fewer squares than this, a search settles a tour as soon as Warnsdorff's rule would find one.
 # A closed tour can fail at its very last move, so there the search is good for fewer.
 _SEARCH_FIRST_BELOW, _SEARCH_FIRST_IF_CLOSED = 100, 20
 
 
 class Engine(NamedTuple):
-    """`answer` gives the number of placements, or None if the question is not for this engine."""
+    """One way to count. `answer` gives None if the question is not for this engine."""
 
     reason: str
     answer: Callable[[BitBoard, int, int, Budget], int | None]
@@ -106,6 +108,7 @@ def _on_staircase(bitboard: BitBoard, free: int) -> list[int] | None:
 
 
 def _is_few(bitboard: BitBoard, free: int, k: int) -> bool:
+    """Are the pieces few enough to try in every way? The wider the table, the more may be."""
     if k <= 2 or bitboard.window <= _NARROW_WINDOW:
         return k <= 2
     is_short = k <= 5 and comb(free.bit_count(), k - 1) < _LONGEST_SEARCH
@@ -113,7 +116,7 @@ def _is_few(bitboard: BitBoard, free: int, k: int) -> bool:
 
 
 def can_share_a_memo(bitboard: BitBoard) -> bool:
-    """Up to 8 x 8 one memo can serve every k and every placement, so a slider answers at once."""
+    """Can one memo serve every k, so that a slider answers at once? It can up to 8 x 8."""
     is_near_sighted = bitboard.window <= _MEMO_WINDOW * len(bitboard.parts)
     # The standard riders have wide windows, but their lines leave few patterns in them.
     is_known = bitboard.piece in STANDARD.values()
@@ -121,11 +124,16 @@ def can_share_a_memo(bitboard: BitBoard) -> bool:
 
 
 def needs_a_memo(bitboard: BitBoard, free: int, k: int, left: int) -> bool:
-    """To find the i-th placement takes many counts. Only the table gains by remembering them."""
+    """Should the many counts that find the i-th placement be remembered? Only a table gains."""
     has_quick_engine = (
         bitboard.piece == ROOK or bitboard.piece == QUEEN and k == bitboard.board.rows
     )
     return not (has_quick_engine or _is_few(bitboard, free, left))
+
+
+def sweeps_for_largest(bitboard: BitBoard) -> bool:
+    """For the most pieces that fit: should a sweep be used, and not a search with bounds?"""
+    return max(1, bitboard.reach) * bitboard.board.cols <= _SWEEP_WINDOW
 
 
 def searches_first(squares: int, closed: bool) -> bool:

@@ -9,6 +9,7 @@ from chesslab.core.pieces import BISHOP, KING, KNIGHT, QUEEN, ROOK, Piece
 from chesslab.core.words import plural
 from chesslab.fast.bitboard import BitBoard, bits, first_bit
 from chesslab.fast.bounds import Bounds
+from chesslab.fast.engines import sweeps_for_largest
 from chesslab.fast.estimate import probe
 from chesslab.fast.lines import most_on_lines
 from chesslab.fast.listing import list_placements
@@ -30,7 +31,7 @@ def pattern(piece: Piece, board: Board) -> list[Square] | None:
 
 
 def _queens(n: int) -> list[int]:
-    """Two staircases of knight's moves. Where they would share a diagonal, a few queens move."""
+    """The columns of n queens, as two staircases of knight's moves. For some n a few must move."""
     odd, even = list(range(1, n, 2)), list(range(0, n, 2))
     if n % 6 == 2:
         even = [2, 0, *even[3:], 4]
@@ -68,8 +69,7 @@ def _improve(bitboard: BitBoard, free: int, best: int, enough: int, budget: Budg
     bounds = Bounds(bitboard, free, budget)
     bound = bounds.most(free)
     goal = min(bound, enough)
-    narrow = max(1, bitboard.reach) * bitboard.board.cols <= 16
-    if best.bit_count() < goal and narrow and not bounds.exact:
+    if best.bit_count() < goal and sweeps_for_largest(bitboard) and not bounds.exact:
         return _best_by_sweep(bitboard, free, budget)
     rng = random.Random(0)
     while best.bit_count() < goal:
@@ -77,6 +77,7 @@ def _improve(bitboard: BitBoard, free: int, best: int, enough: int, budget: Budg
         if bounds.exact:
             return next(list_placements(bitboard, free, bound, bounds.narrow, budget))
         k = best.bit_count() + 1
+        # Riders leave few choices, so random branches often reach the goal before a search would.
         lucky = (probe(bounds, free, goal, rng, budget)[1] for _ in range(20 * goal))
         better = next(filter(None, lucky), 0) if bitboard.piece.rides else 0
         better = better or next(list_placements(bitboard, free, k, bounds.narrow, budget), 0)
@@ -87,7 +88,7 @@ def _improve(bitboard: BitBoard, free: int, best: int, enough: int, budget: Budg
 
 
 def _best_by_sweep(bitboard: BitBoard, free: int, budget: Budget) -> int:
-    """Of the partial placements that leave the same squares free, only a largest one matters."""
+    """Go square by square, and keep the largest placement for each set of free squares."""
     layer = {free: 0}
     for bit in bits(free):
         square, spared = 1 << bit, ~bitboard.covered(bit)

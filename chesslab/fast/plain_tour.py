@@ -12,9 +12,10 @@ BATCH = 20_000  # paths, or changes, between two looks at the clock
 
 
 def plain_tour(grid: TourGrid, budget: Budget) -> list[int]:
-    """The plain search visits its tour, and the whole of every branch that comes before it.
+    """Find the plain search's tour, and count its visits, without running it.
 
-    So find that tour with cuts, then go through those branches, many paths at a time.
+    It visits its tour, and the whole of every branch that comes before that. So find the tour with
+    cuts, then go through those branches, many paths at a time.
     """
     if len(grid.cells) > 64:  # too many squares for a machine word
         search = LiveSearch(grid)
@@ -37,8 +38,9 @@ def plain_tour(grid: TourGrid, budget: Budget) -> list[int]:
 
 
 def _visit_all(branches: list[tuple[int, int]], reach: dict[int, int], budget: Budget) -> None:
-    """A branch is the knight's square and the free squares, as bits. Each visit is one step."""
-    # Times this number (a de Bruijn sequence), each single bit gives other top six bits.
+    """Count each visit below these branches. A branch is the knight and the free squares."""
+    # To look a single bit up in a table, multiply it by this number (a de Bruijn sequence).
+    # The top six bits of the product differ for each of the 64, and so can be the index.
     spread, top = np.uint64(0x03F79D71B4CB0A89), np.uint64(58)
     targets = np.zeros(64, np.uint64)
     targets[np.array([*reach], np.uint64) * spread >> top] = np.array([*reach.values()], np.uint64)

@@ -8,7 +8,7 @@ BATCH = 30_000  # small enough to stay in the processor's cache
 
 
 def count_queens(rows: list[int], width: int, budget: Budget) -> int:
-    """`rows` holds each row's free columns as bits. A row with none gets no queen."""
+    """Count the ways. `rows` has each row's free columns as bits, and 0 for a row to skip."""
     if width > 1 and len(rows) > 1 and all(row == (1 << width) - 1 for row in rows):
         # Each solution has a mirror image, so the first queen need only try half of her row.
         half = (1 << (width // 2)) - 1

@@ -7,7 +7,10 @@ from chesslab.fast.tour_grid import TourGrid
 
 
 def fits(grid: TourGrid) -> bool:
-    """The squares must fit in one machine word, and the paths in memory."""
+    """Can this board be counted here?
+
+    Its squares must fit in a machine word, its paths in memory.
+    """
     return not grid.closed and len(grid.cells) <= 30 and grid.cells[-1] - grid.cells[0] < 63
 
 

@@ -36,7 +36,7 @@ class Path:
 
 
 def bare_rule(grid: TourGrid) -> list[int]:
-    """Ties go to the earlier move. The path may stop short."""
+    """Follow the rule, with ties going to the earlier move. The path may stop short."""
     path = Path(grid, grid.start)
     path.follow_rule([0] * grid.length)
     return path.cells

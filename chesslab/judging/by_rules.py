@@ -25,7 +25,7 @@ def fault_in(puzzle: Puzzle, path: Path, if_unfinished: str) -> Diagnosis | None
 
 
 def solutions_of(puzzle: Puzzle, options: Options, path: Path = ()) -> Iterator[Path]:
-    """Plain backtracking. The cases are small enough for it."""
+    """Find every solution by plain backtracking. The cases are small enough for that."""
     if puzzle.is_solution(path):
         yield path
         return
@@ -35,13 +35,14 @@ def solutions_of(puzzle: Puzzle, options: Options, path: Path = ()) -> Iterator[
 
 
 def unless_none(answer: Any, puzzle: Puzzle, options: Options) -> Diagnosis | None:
+    """Judge the claim that there is no solution."""
     if (solution := next(solutions_of(puzzle, options), None)) is None:
         return None
     return absent(answer, "there is a solution", picture_of(puzzle, solution))
 
 
 def judge_several(paths: list[Path], puzzle: Puzzle, options: Options) -> Diagnosis | None:
-    """They are all right. One will do, but a list of several must be the whole list."""
+    """Judge a list of right solutions. One will do, but several must be all of them."""
     found = len({*map(tuple, paths)})
     if found > 1 and found < len([*islice(solutions_of(puzzle, options), found + 1)]):
         return Diagnosis("missing", f"It lists {found:,} solutions, but there are more.")

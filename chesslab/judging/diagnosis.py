@@ -27,7 +27,7 @@ HINTS = {
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`hint` is set where the evidence points at a cause more exact than the usual ones."""
+    """One mistake. `hint` is set where the evidence points at an exact cause."""
 
     mistake: str
     sentence: str
@@ -42,7 +42,7 @@ def unreadable(answer: Any, forms: str) -> Diagnosis:
 
 
 def absent(answer: Any, what: str, scene: Scene | None = None) -> Diagnosis:
-    """The function says that there is none, or says nothing."""
+    """The diagnosis for a function that gives None or "there is none", where there is an answer."""
     return Diagnosis(
         "no-result" if answer is None else "missing", f"It gives {answer}, but {what}.", scene
     )

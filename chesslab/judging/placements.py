@@ -22,7 +22,10 @@ Squares = tuple[Square, ...]
 
 
 def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) -> Diagnosis | None:
-    """`habits` counts the forms of earlier right answers. A wrong one is read in the same way."""
+    """Judge a list of all the placements.
+
+    `habits` counts the forms of earlier right answers, so that a wrong one is read in the same way.
+    """
     board, right = expected.board, {each.squares for each in expected}
     if is_none(answer):
         if not right:
@@ -46,7 +49,7 @@ def judge_placements(answer: Any, expected: Placements, habits: Counter[Any]) ->
 def judge_any_placement(
     answer: Any, question: Placements, habits: Counter[Any]
 ) -> Diagnosis | None:
-    """One is enough. If it gives several, each must be right."""
+    """Judge an answer where one placement is enough. If it gives several, each must be right."""
     board, piece = question.board, question.piece
     if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
         answer = answer[0] and answer[1]  # (found, board)
@@ -137,6 +140,7 @@ def _diagnose(found: list[Squares], right: set[Squares], expected: Placements) -
 
 
 def _why(pair: tuple[Square, Square], piece: Piece, found: list[Squares]) -> str | None:
+    """A hint on which test let these two pieces attack each other."""
     (row, col), (other_row, other_col) = pair
     down, across = other_row - row, other_col - col
     if down > 1 and piece.rides:

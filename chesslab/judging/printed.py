@@ -19,7 +19,7 @@ _MOST_JUDGED = 50  # of the answers of a program that need give only one
 
 
 def judge_one(printout: Printout, forms: list[Form], judge: Judge, hint: str) -> Diagnosis | None:
-    """One answer is enough, but every whole one must be right. `hint` says how to print it."""
+    """Judge a print where one answer is enough. Every whole one that it shows must be right."""
     if whole := [answer for form in forms for answer in form.whole]:
         sample = whole[:_MOST_JUDGED] + whole[_MOST_JUDGED:][-1:]
         return next(filter(None, map(judge, sample)), contradiction(printout))
@@ -29,7 +29,7 @@ def judge_one(printout: Printout, forms: list[Form], judge: Judge, hint: str) ->
 
 
 def without_answers(printout: Printout, judge: Judge, hint: str) -> Diagnosis | None:
-    """That is right if there are none. Otherwise it may have said so, or said something else."""
+    """Judge a print that shows no answer. That is right only if there is none."""
     if not (diagnosis := judge([])):
         sentence = f"It prints {printout.quoted}, but there is no solution."
         is_claimed = printout.says_found or printout.says_only_yes
@@ -49,7 +49,7 @@ def judge_last_line(printout: Printout, judge: Judge) -> Diagnosis | None:
 
 
 def judge_count(printout: Printout, n: int, boards: list[Form], judge: Judge) -> Diagnosis | None:
-    """A program may give a total, or show each solution. `n` is its size, which is no total."""
+    """Judge a printed total, or else count the boards. `n` is the size, which is no total."""
     if totals := printout.totals(n):
         return judge(totals[-1])
     if boards:

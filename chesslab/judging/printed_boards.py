@@ -68,7 +68,7 @@ def judge_all_queens(
 
 
 def _listings(answers: list[object], total: int) -> list[list[object]]:
-    """A program that compares two or three methods prints the whole list for each."""
+    """Split a list that is printed two or three times, as by a program that compares methods."""
     if total > 1 and len(answers) in (2 * total, 3 * total):
         parts = [answers[first : first + total] for first in range(0, len(answers), total)]
         if all(len({*map(repr, part)}) == total for part in parts):

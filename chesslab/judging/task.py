@@ -80,7 +80,7 @@ class Task:
             raise InputError(f"The task {self.name!r} needs a function: reference= or valid=.")
 
     def _puzzle_of(self, case: Case) -> Puzzle | None:
-        """A reference that gives the kit's placements or tour says by that what the puzzle is."""
+        """The task's own puzzle, or the one that its reference's placements or tour imply."""
         if self.puzzle:
             puzzle = self.puzzle(*deepcopy(case))
             if not isinstance(puzzle, Puzzle):
@@ -97,7 +97,7 @@ class Task:
         return result if self.in_place is None else arguments[self.in_place]
 
     def _judge_of(self, case: Case, habits: Counter[Any]) -> Judge:
-        """The reference runs now, so that its time and its errors are not the learner's."""
+        """A judge for this case. The reference runs now, so its time is not the learner's."""
         expected = self._expected(case) if self.reference or self.answers else None
         return partial(self._judge, expected, case, habits)
 
@@ -126,6 +126,7 @@ class Task:
         return None
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
+        """Read the answer from a program's print, in the way that suits the puzzle."""
         puzzle = self._puzzle_of(case)
         expected = self._expected(case) if self.reference or self.answers else None
         if is_integer(expected):
@@ -175,7 +176,7 @@ class Task:
         return False
 
     def _can_judge(self, case: Case) -> bool:
-        """For a size that a program has chosen."""
+        """Can a case be judged that a program has chosen for itself?"""
         return case in self.cases
 
     def _seconds(self, case: Case, slowest_so_far: float) -> float:
@@ -190,7 +191,7 @@ class Task:
         return []
 
     def _cases_like(self, own: Case) -> list[Case]:
-        """For a program with this puzzle typed into it, which may count on its size."""
+        """The cases to put in place of a program's own puzzle, whose size it may count on."""
         return [case for case in self.cases if not self._is_small(case)]
 
     def _lookalikes(self) -> Mapping[str, Callable[..., int]]:

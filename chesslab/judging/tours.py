@@ -19,7 +19,7 @@ FORMS = (
 
 
 def judge_tour_from(starts: list[Square] | None, board: Board, answer: Any) -> Diagnosis | None:
-    """For a program that may begin on any of several squares, or on any at all."""
+    """Judge a tour that may begin on any of these squares, or anywhere if there are none."""
     firsts = [moves[0][1] for moves in tour_readings(answer, board) if moves]
     allowed = [each for each in starts or [*firsts, (0, 0)] if each in board] or [(0, 0)]
     chosen = [each for each in allowed if each in firsts] or allowed[:1]

@@ -21,17 +21,14 @@ def judge_value(answer: Any, expected: Any) -> Diagnosis | None:
         return absent(answer, f"the answer is {brief(expected)}")
     if not is_integer(expected):
         right = brief(expected if is_inert(expected) else plain(expected))
-        return Diagnosis(
-            "wrong-answer",
-            f"It gives {brief(answer)}, not {right}.",
-        )
+        return Diagnosis("wrong-answer", f"It gives {brief(answer)}, not {right}.")
     if not isinstance(answer, int | float) or isinstance(answer, float) and isnan(answer):
         return unreadable(answer, "a whole number")
     return Diagnosis("wrong-number", f"It gives {brief(answer)}, but the answer is {expected:,}.")
 
 
 def _judge_set(answer: Any, expected: Set[Any]) -> Diagnosis | None:
-    """Any order will do."""
+    """Judge a list against a set of answers. Any order will do."""
     if is_none(answer):
         return (
             absent(answer, f"{brief(min(expected, key=repr))} should be in it")

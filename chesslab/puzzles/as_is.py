@@ -70,15 +70,8 @@ class RowAsIs(Row):
             value = {item: item for item in value}
         items = value if isinstance(value, dict) else {}
         items = dict(enumerate(value)) if isinstance(value, list | tuple | str) else items
-        captions = [""] * len(self.keys) if self.variable.kind is set else self.keys
+        captions = {key: "" if self.variable.kind is set else key for key in self.keys}
         return self.drawn({key: items[key] for key in items if key in self.position}, captions)
-
-    def drawn(self, values: Mapping[Any, Any], captions: Any) -> Scene:
-        cells = {
-            self.spot(key): cell_text(each) for key, each in zip(self.keys, captions, strict=True)
-        }
-        shown = {self.spot(key): cell_text(value) for key, value in values.items()}
-        return Scene(Board(self.across), style="bare", cells=cells, values=shown)
 
     def put(self, choice: Choice, depth: int) -> str:
         if self.variable.kind is set:
@@ -87,7 +80,7 @@ class RowAsIs(Row):
 
 
 def as_it_is(variable: Variable, since: int) -> tuple[Reading, Puzzle] | None:
-    """Whatever differs from how the variable was at `since`, when the search began, is a choice."""
+    """Read it with no rules: whatever has changed since the search began is a choice."""
     start, entries = variable.items_at(since), entries_of(variable)
     keys, items = {key for key, _ in entries}, {item for _, item in entries}
 
@@ -105,9 +98,8 @@ def as_it_is(variable: Variable, since: int) -> tuple[Reading, Puzzle] | None:
     if all(is_pair(each) and 0 <= min(each) <= max(each) < MAX_SIDE for each in squares):
         board = Board(max(map(max, squares)) + 1)
         if variable.kind is dict:
-            return Reading("a grid", if_changed, (board.rows, board.cols)), GridAsIs(
-                variable, board
-            )
+            reading = Reading("a grid", if_changed, (board.rows, board.cols))
+            return reading, GridAsIs(variable, board)
         return Reading("squares", as_square), SquaresAsIs(board)
     log = [entry for change in variable.distinct for entry in change]
     # A list of what is still to do gets shorter on the way down, and holds no choices.

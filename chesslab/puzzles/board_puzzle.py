@@ -54,20 +54,12 @@ class BoardPuzzle(Puzzle):
             return nowhere_to_stand("incomplete", square, where)
         for other in places(path):
             if other == square:
-                return Conflict(
-                    "incomplete",
-                    f"The square {square} has a {self.thing} already.",
-                    (square,),
-                    "it is taken",
-                )
+                sentence = f"The square {square} has a {self.thing} already."
+                return Conflict("incomplete", sentence, (square,), "it is taken")
             if self.reaches(other, square):
                 sentence = f"The {self.thing}s at {other} and {square} {self.words[0]} each other."
-                return Conflict(
-                    "attacking",
-                    sentence,
-                    (other, square),
-                    f"the {self.thing} at {other} {self.words[0]}s it",
-                )
+                why_not = f"the {self.thing} at {other} {self.words[0]}s it"
+                return Conflict("attacking", sentence, (other, square), why_not)
         return None
 
     def is_solution(self, path: Path) -> bool:

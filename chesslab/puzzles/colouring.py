@@ -35,19 +35,15 @@ class Colouring(Slots):
                     "attacking", sentence, (other, node), f"its neighbour {other} has that colour"
                 )
         if len({each for _, each in [*path, choice]}) > self.k:
-            return Conflict(
-                "wrong-answer",
-                f"Colour {brief(colour)} is one too many.",
-                (node,),
-                "no colour is left",
-            )
+            sentence = f"Colour {brief(colour)} is one too many."
+            return Conflict("wrong-answer", sentence, (node,), "no colour is left")
         return None
 
     def is_solution(self, path: Path) -> bool:
         return len(path) == len(self.neighbours)
 
     def spot(self, place: Any) -> Square:
-        """On a circle, clockwise from the top."""
+        """Put the nodes on a circle, clockwise from the top."""
         middle, angle = (self.side - 1) / 2, tau * place / len(self.neighbours)
         return middle - (middle - 0.35) * cos(angle), middle + (middle - 0.35) * sin(angle)  # type: ignore[return-value]
 

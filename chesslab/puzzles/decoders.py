@@ -25,6 +25,8 @@ _SINGLE = (int, float, str, type(None), Opaque)
 
 @dataclass(frozen=True)
 class Reading:
+    """One way to take a variable's items for choices. `form` says it in words."""
+
     form: str
     choices: Callable[[Any, Any], list[Choice]]  # what one item of the variable stands for
     shape: tuple[int, int] | None = None
@@ -37,6 +39,8 @@ class Reading:
         return self.form in (COLUMNS, TAKEN_COLUMNS)
 
     def without_margin(self, margin: int, side: int) -> "Reading":
+        """The same reading, for a board that has a border or counts from 1."""
+
         def choices(key: Any, item: Any) -> list[Choice]:
             moved = [((r - margin, c - margin), what) for (r, c), what in self.choices(key, item)]
             # Whatever fills the border of a grid is no choice.
@@ -49,7 +53,7 @@ class Reading:
     def moves(
         self, log: Iterable[tuple[int, Change]], undo_times: Container[int] = ()
     ) -> Iterator[Move]:
-        """`undo_times` tells a write such as `b[r] = 0` that takes a choice back from a choice."""
+        """Turn a variable's changes into moves. A write at one of `undo_times` is an undo."""
         choices = cache(self.choices)
         held: dict[Any, list[Choice]] = {}
         for index, (time, entries) in enumerate(groupby(log, itemgetter(0))):
@@ -82,9 +86,10 @@ def is_single(value: Any) -> bool:
 
 
 def _with_leftovers(literal: Reading, variable: Variable) -> Reading:
-    """Many right programs never clear a slot, or clear it with a value that is also a choice.
+    """Let a write give up the later slots, if the program never clears them.
 
-    Their old entries are harmless, because each call looks only at the slots before its own.
+    Many right programs leave their old entries in place. Those are harmless, because each call
+    looks only at the slots before its own.
     """
     length = len({key for key, _ in entries_of(variable)})
     is_filled = len(variable.changes[0]) == length and not variable.is_copied
@@ -95,7 +100,7 @@ def _with_leftovers(literal: Reading, variable: Variable) -> Reading:
 
 
 def row_readings(variable: Variable, allowed: Collection[Any] | None = None) -> list[Reading]:
-    """A value for each index, in a list that grows or in one that is filled from the start."""
+    """Read it as a value for each index, in a list that grows or is filled from the start."""
     entries = entries_of(variable)
     first = {item for _, item in variable.changes[0]}
     written = {item for change in variable.changes[1:] for _, item in change if item is not GONE}
@@ -114,7 +119,7 @@ def row_readings(variable: Variable, allowed: Collection[Any] | None = None) -> 
 
 
 def _only_clears_with(filler: Any, variable: Variable) -> bool:
-    """A program that counts from 0 writes a 0 first. One that counts from 1 writes a 1."""
+    """Is the filler a blank? If it were a choice, it would be the first one written."""
     return all(item != filler for change in variable.changes[1:2] for _, item in change)
 
 
@@ -144,7 +149,7 @@ def square_readings(variable: Variable, board: Board | int | None) -> Iterator[R
 
 
 def _side_if_counted_from_one(variable: Variable) -> int | None:
-    """A grid that is written in its last row, but never in row 0 or column 0."""
+    """The side of a grid that is never written in row 0 or column 0."""
     by_row = defaultdict(set)
     for row, cells in entries_of(variable):
         by_row[row].add(cells)
@@ -219,7 +224,7 @@ def _grids(
     cells: Cells,
     shape: tuple[int, int] | None,
 ) -> Iterator[Reading]:
-    """Which values of a cell mean a piece? Offer each likely answer."""
+    """A reading for each likely answer to the question: which values of a cell mean a piece?"""
     values = {value for entry in entries for _, value in cells(*entry)}
     first = [entry for entry in next(filter(None, variable.changes)) if entry[1] is not GONE]
     filling = Counter(value for entry in first for _, value in cells(*entry))
@@ -248,7 +253,7 @@ def _grids(
 
 
 def _counts_in(variable: Variable, cells: Cells) -> set[Any]:
-    """If a cell goes from 1 to 2, these are counters. The cells that hold 2 are then no pieces."""
+    """The values that are counters and not pieces: a cell has gone up to them by one."""
     held: dict[Square, Any] = {}
     counts = set()
     for change in variable.changes[:_ENOUGH_CHANGES]:
@@ -264,6 +269,7 @@ def _is_whole(value: Any) -> bool:
 
 
 def _columns(variable: Variable, entries: set[tuple[Any, Any]], length: int) -> Iterator[Reading]:
+    """Read it as one column for each row, counted from 0 or from 1."""
     first, later = variable.changes[0], variable.changes[1:]
     is_filled = len(first) == length
     written = {entry for change in later for entry in change if entry[1] is not GONE}

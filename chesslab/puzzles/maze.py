@@ -10,7 +10,7 @@ from chesslab.recording.variable import Variable
 
 
 class Maze(Puzzle):
-    """`rows` has `#` for a wall. A step goes up, down, left or right."""
+    """The rules of a maze whose `rows` have `#` for a wall. A step goes up, down, left or right."""
 
     shows_case = is_ordered = True
     needs_undo = False  # A square that led nowhere may rightly stay marked as visited.
@@ -21,7 +21,7 @@ class Maze(Puzzle):
         self.goal = self.board.rows - 1, self.board.cols - 1
 
     def readings(self, variable: Variable) -> Iterable[Reading]:
-        """Only a list says in which order the squares were walked. A set says which were seen."""
+        """Only lists of squares. A set does not say in which order they were walked."""
         found = square_readings(variable, self.board)
         return [each for each in found if each.form == "a list of squares" and not each.margin]
 
@@ -31,19 +31,13 @@ class Maze(Puzzle):
             where = "a wall" if square in self.board.blocked else "outside the maze"
             return nowhere_to_stand("illegal-move", square, where)
         if square in places(path):
-            return Conflict(
-                "incomplete",
-                f"The way has been on {square} before.",
-                (square,),
-                "the way has been there",
-            )
-        if not path:
+            sentence = f"The way has been on {square} before."
+            return Conflict("incomplete", sentence, (square,), "the way has been there")
+        if not path and square != (0, 0):
             sentence = f"The way must begin at (0, 0), not at {square}."
-            return (
-                Conflict("incomplete", sentence, (square,), "it is not the way in")
-                if square != (0, 0)
-                else None
-            )
+            return Conflict("incomplete", sentence, (square,), "it is not the way in")
+        if not path:
+            return None
         before = path[-1][0]
         if abs(before[0] - square[0]) + abs(before[1] - square[1]) != 1:
             sentence = f"The squares {before} and {square} are no neighbours."

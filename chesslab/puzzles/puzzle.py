@@ -22,12 +22,12 @@ class Conflict(NamedTuple):
 
 
 def nowhere_to_stand(kind: str, square: Square, where: str) -> Conflict:
-    """`where` is such as "blocked" or "off the board"."""
+    """The conflict for a square that is `where`, such as "blocked" or "off the board"."""
     return Conflict(kind, f"The square {square} is {where}.", (square,), f"it is {where}")
 
 
 class Puzzle:
-    """A search makes choices, each a place and what goes there. This base has no rules at all."""
+    """A puzzle's rules, picture and words. A choice is a place and what goes there."""
 
     has_rules = True  # Without them, nothing is said of solutions or of trouble.
     counts_solutions = True
@@ -49,7 +49,7 @@ class Puzzle:
         return None
 
     def is_solution(self, path: Path) -> bool:
-        """It is asked only of paths with no conflict."""
+        """Is this path complete? It is asked only of paths with no conflict."""
         return False
 
     def lacks_only_last(self, path: Path) -> bool:
@@ -71,11 +71,11 @@ class Puzzle:
         return parts, None
 
     def label(self, choice: Choice) -> str:
-        """For a node of the tree."""
+        """A few characters for this choice's node in the tree."""
         return "{},{}".format(*choice[0])
 
     def name(self, choice: Choice) -> str:
-        """As in "Not (0, 1)"."""
+        """The choice within a sentence, as in "Not (0, 1)"."""
         return str(choice[0])
 
     def put(self, choice: Choice, depth: int) -> str:
@@ -93,6 +93,7 @@ class Puzzle:
         return None
 
     def marked(self, scene: Scene, conflict: Conflict | None) -> Scene:
+        """The picture, with the places of this conflict marked."""
         spots = [*map(self.spot, conflict.places)] if conflict else []
         if len(spots) == 2:
             return replace(scene, clashes=[(spots[0], spots[1])])
@@ -108,7 +109,7 @@ def places(path: Path) -> list[Any]:
 
 
 class Arguments(Puzzle):
-    """For a small function that is no search: `draw` is given its arguments as they are now."""
+    """A picture for a small function that is no search. `draw` is given its arguments."""
 
     has_rules, shows_case = False, True
 
@@ -120,5 +121,5 @@ class Arguments(Puzzle):
 
 
 def drawn_as(draw: Callable[..., Scene]) -> Callable[..., Arguments]:
-    """For the `puzzle=` of a task whose function is no search."""
+    """Make the `puzzle=` of a task whose function is no search."""
     return lambda *case: Arguments(len(case), draw)

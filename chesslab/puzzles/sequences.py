@@ -29,7 +29,7 @@ class Slots(Puzzle):
 
 
 class Row(Slots):
-    """The picture has room for `length` values."""
+    """A puzzle that is drawn as a row of `length` cells."""
 
     def __init__(self, length: int) -> None:
         self.length = length
@@ -39,17 +39,17 @@ class Row(Slots):
         row, col = divmod(place, self.across)
         return 2 * row + 1, col  # Each row of cells has a row of captions above it.
 
-    def drawn(self, values: Mapping[int, Any], captions: Sequence[Any]) -> Scene:
+    def drawn(self, values: Mapping[Any, Any], captions: Mapping[Any, Any]) -> Scene:
         return Scene(
             Board(self.across),
             style="bare",
             words={"clashes": "used twice"},
-            cells={self.spot(index): cell_text(each) for index, each in enumerate(captions)},
-            values={self.spot(index): cell_text(value) for index, value in values.items()},
+            cells={self.spot(place): cell_text(each) for place, each in captions.items()},
+            values={self.spot(place): cell_text(value) for place, value in values.items()},
         )
 
     def scene(self, path: Path, look: Look) -> Scene:
-        return self.drawn(dict(path), range(max(self.length, len(path))))
+        return self.drawn(dict(path), {i: i for i in range(max(self.length, len(path)))})
 
     def name(self, choice: Choice) -> str:
         return brief(choice[1])
@@ -77,12 +77,8 @@ class Subsets(Row):
         same = [place for place, value in path if value == choice[1]]
         if len(same) < self.items[choice[1]] or not same:
             return None
-        return Conflict(
-            "wrong-answer",
-            f"{brief(choice[1])} is in use already.",
-            (same[0], choice[0]),
-            "it is in use already",
-        )
+        sentence = f"{brief(choice[1])} is in use already."
+        return Conflict("wrong-answer", sentence, (same[0], choice[0]), "it is in use already")
 
     def is_solution(self, path: Path) -> bool:
         return True
@@ -125,13 +121,11 @@ class Brackets(Row):
     def conflict(self, path: Path, choice: Choice) -> Conflict | None:
         used = Counter(value for _, value in [*path, choice])
         if used[")"] > used["("]:
-            return Conflict(
-                "wrong-answer", "There is no open bracket to close.", (choice[0],), "none is open"
-            )
+            sentence = "There is no open bracket to close."
+            return Conflict("wrong-answer", sentence, (choice[0],), "none is open")
         if 2 * used["("] > self.length:
-            return Conflict(
-                "wrong-answer", "That opens one bracket too many.", (choice[0],), "all are opened"
-            )
+            sentence = "That opens one bracket too many."
+            return Conflict("wrong-answer", sentence, (choice[0],), "all are opened")
         return None
 
     def is_solution(self, path: Path) -> bool:

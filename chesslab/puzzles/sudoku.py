@@ -31,30 +31,18 @@ class Sudoku(Puzzle):
     def conflict(self, path: Path, choice: Choice) -> Conflict | None:
         (row, col), digit = square, _ = choice
         if square not in self.board or digit not in range(1, self.board.rows + 1):
-            return Conflict(
-                "wrong-answer",
-                f"{digit!r} is no digit of this sudoku.",
-                (square,),
-                "that is no digit",
-            )
+            sentence = f"{digit!r} is no digit of this sudoku."
+            return Conflict("wrong-answer", sentence, (square,), "that is no digit")
         if self.grid[row][col]:
-            return Conflict(
-                "wrong-answer",
-                f"The square {square} has a given digit.",
-                (square,),
-                "its digit is given",
-            )
+            sentence = f"The square {square} has a given digit."
+            return Conflict("wrong-answer", sentence, (square,), "its digit is given")
         for (r, c), other in chain(self.givens, path):
             if other == digit:
                 in_box = (r // self.box, c // self.box) == (row // self.box, col // self.box)
                 if unit := "row" if r == row else "column" if c == col else in_box and "box":
                     sentence = f"The {digit}s at {(r, c)} and {square} share a {unit}."
-                    return Conflict(
-                        "attacking",
-                        sentence,
-                        ((r, c), square),
-                        f"the {digit} at {(r, c)} is in its {unit}",
-                    )
+                    why_not = f"the {digit} at {(r, c)} is in its {unit}"
+                    return Conflict("attacking", sentence, ((r, c), square), why_not)
         return None
 
     def is_solution(self, path: Path) -> bool:

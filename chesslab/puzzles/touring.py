@@ -32,24 +32,16 @@ class Touring(Puzzle):
             return nowhere_to_stand("illegal-move", square, where)
         for other, _ in path[-_REMEMBERED:]:
             if other == square:
-                return Conflict(
-                    "incomplete",
-                    f"The knight has been on {square} before.",
-                    (square,),
-                    "the knight has been there",
-                )
+                sentence = f"The knight has been on {square} before."
+                return Conflict("incomplete", sentence, (square,), "the knight has been there")
         if not path:
             return None
         before, its_number = path[-1]
         # After a forgotten undo, the newest square on the board is not where the knight stands.
         follows = number is None or its_number is None or number == its_number + 1
         if follows and not reaches(KNIGHT, before, square):
-            return Conflict(
-                "illegal-move",
-                describe_jump((before, square)),
-                (before, square),
-                "that is no knight's move",
-            )
+            jump = before, square
+            return Conflict("illegal-move", describe_jump(jump), jump, "that is no knight's move")
         return None
 
     def is_solution(self, path: Path) -> bool:

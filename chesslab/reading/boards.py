@@ -18,6 +18,7 @@ Thing = Board | Placement | Tour
 UNNAMED_PIECE = {*"*1x👑"}
 SQUARE_NAME = re.compile(r"[a-z][1-9]\d?")
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
+_NEARLY_FULL = 0.75  # A list of squares that covers this share of its rectangle is a path.
 _LISTING_FOOTER = re.compile(r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$")
 _TOUR_FOOTER = re.compile(r"res *= *[01] *, *steps *= *(\d{1,30})$")
 
@@ -98,7 +99,7 @@ def _thing(table: Table, given: Piece | None, usual: Piece) -> Thing:
 
 
 def _refuse_doubtful_gap(table: Table, last: Table | None, lines: Callable[[], list[str]]) -> None:
-    """A board that is wider than it is high may have lost a row, or be part of a larger one."""
+    """Refuse a wide board that may have lost a row, or be part of a larger one."""
     if len(table.cells) >= max(table.widths) or table.rows[0].bracket or _listed_squares(table):
         return
     before = last.rows[-1:] if last and last.widths == table.widths else []
@@ -180,10 +181,9 @@ def _from_squares(squares: list[Square], side: int, given: Piece | None, usual: 
     if off := [square for square in squares if min(square) < 0]:
         raise InputError(f"The square {off[0]} is off the board: rows and columns count from 0.")
     rows, cols = (1 + max(each) for each in zip(*squares or [(0, 0)], strict=True))
-    # Only a path has so many squares that it nearly fills its rectangle.
     if (
         given in (None, KNIGHT)
-        and len(squares) > max(8, 0.75 * rows * cols)
+        and len(squares) > max(8, _NEARLY_FULL * rows * cols)
         and min(rows, cols) > 2
     ):
         return Tour(Board(rows, cols), squares[0], tuple(_each_once(squares, InvalidTour)))

@@ -11,9 +11,10 @@ from chesslab.core.errors import InputError
 
 TOO_LARGE = f"The table is too large: a side of the board is at most {MAX_SIDE}."
 SIZE = r"\d+ ?[x×] ?\d+\b(?! ?[x×\d.])"  # as in "8 x 8"
+_MOSTLY_CELLS = 0.6  # A line with this share of cells is a row with a slip, and not a sentence.
 _LONGEST_ROW = 40 * MAX_SIDE  # characters
 _LONGEST_LIST = 1_000_000  # characters: the squares of the largest tour fit
-_NOISE = re.compile(r"\x1b\[[\d;?]*[a-z]|[\ufeff\ufe0e\ufe0f\u200b]")  # colours and the unseen
+_NOISE = re.compile(r"\x1b\[[\d;?]*[a-z]|[\ufeff\ufe0e\ufe0f\u200b]")  # what does not show
 _NUMPY = re.compile(r"np\.\w+\(([^()]*)\)|array(?=\()|, dtype=[\w'<]+")
 _WRAPPED_ROW = re.compile(r"(?<=[][])[\s,]*\[[^][]*\]")
 _BRACKETS = re.compile(r"([\[({])([^][(){}]*)[])}]")
@@ -37,7 +38,7 @@ class Break(Enum):
 
 
 def decode(content: bytes) -> str:
-    """Windows saves text as UTF-16 or in its own code page, too."""
+    """The text in these bytes. Windows may save it as UTF-16 or in its own code page."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace")
     try:
@@ -47,7 +48,7 @@ def decode(content: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """In lower case, with one kind of line end, and without what a terminal would not show."""
+    """The text in lower case, with one kind of line end, and only what a terminal would show."""
     text = text.lower().replace("\r\n", "\n").replace("\r", "\n").replace("\x1a", "")
     text = _NOISE.sub("", text) if "\x1b" in text or not text.isascii() else text
     return _NUMPY.sub(r"\1", text) if "np." in text or "array" in text else text
@@ -68,7 +69,7 @@ def scan(text: str) -> Iterator[Row | Break]:
 
 
 def _is_spreadsheet(text: str) -> bool:
-    """It has several lines, and each has as many fields as the first."""
+    """Does it have several lines, each with as many fields as the first?"""
     lines = text[:_LONGEST_LIST].strip("\n").split("\n")[:MAX_SIDE]
     counts = [{line.count(separator) for line in lines} for separator in ",;\t"]
     return len(lines) > 1 and any(len(each) == 1 and each != {0} for each in counts)
@@ -80,6 +81,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _lists(line: str, depth: int) -> list[Row | Break]:
+    """The rows that are written in brackets on this line, if any."""
     groups = [each for each in _BRACKETS.finditer(line) if all(map(_is_cell, _words(each[2])))]
     if not groups:
         return []
@@ -102,11 +104,12 @@ def _lists(line: str, depth: int) -> list[Row | Break]:
 
 
 def _is_whole_row(text: str) -> bool:
-    """Of the strings in a list, ".Q.." is a row, but "Q", "12" and "a1" are single cells."""
+    """Is this string in a list a whole row, as ".Q.." is? "Q", "12" and "a1" are cells."""
     return len(text.strip()) > 1 and not re.fullmatch(r" *([a-z]?-?\d{1,2}|-+\d) *", text)
 
 
 def _plain_line(line: str, is_sheet: bool) -> list[Row | Break]:
+    """Read a line without brackets as a row, a gap or a sentence."""
     if not line.strip() and "\t" not in line:
         return [Break.GAP]
     if _BORDER.fullmatch(line) and re.search(rf"[+=~:\u2500-\u257f](?<![{_BARS}])|--\s*\|", line):
@@ -118,7 +121,7 @@ def _plain_line(line: str, is_sheet: bool) -> list[Row | Break]:
     cells = [*filter(_is_cell, words)]
     # A row with a slip or a remark is still a row. If it were taken for a title, it would be lost.
     may_be_prose = not is_sheet and re.search(r"[^\W\d_]{4}", after)
-    has_slip = len(cells) > max(2, len(words) * 0.6) and not may_be_prose
+    has_slip = len(cells) > max(2, len(words) * _MOSTLY_CELLS) and not may_be_prose
     has_remark = bool(re.match(r"\s*((?:[.0-9qkrbn*♕♛] +){3})", after)) and len({*words[:3]}) < 3
     is_row = len(cells) == len(words) or has_slip or has_remark
     if not is_row or before and len("".join(words)) < 2 or re.fullmatch(rf"\W*{SIZE}\W*", line):
@@ -130,7 +133,7 @@ def _plain_line(line: str, is_sheet: bool) -> list[Row | Break]:
 
 
 def _cells(text: str) -> list[str]:
-    """Bars, commas, semicolons and tabs mark off cells, and so a cell between them can be blank."""
+    """Split a row into cells. One between bars, commas, semicolons or tabs can be blank."""
     if bar := next((each for each in _BARS if each in text), None):
         text = re.sub(f"[{_BARS}]", bar, text).strip()
         fields = text.split(bar)
@@ -146,7 +149,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_cell(word: str) -> bool:
-    """A number, a mark, a square's name, or a row of marks such as "..q." or "oqoo"."""
+    """Is it a number, a mark, a square's name, or a row of marks such as "..q." or "oqoo"?"""
     letters = re.findall(r"[^\W\d_]", word)
     if not all(map(str.isascii, letters)):
         return False

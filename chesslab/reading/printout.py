@@ -46,7 +46,7 @@ class Form(NamedTuple):
 
 
 class Printout:
-    """`starts` are the squares that a tour program may have understood as its start."""
+    """What a program printed. `starts` are the squares that it may have taken for its start."""
 
     def __init__(self, text: str, starts: Sequence[Square] = ()) -> None:
         self.written, self.text, self.starts = text, tidy(text), [*starts]
@@ -62,7 +62,7 @@ class Printout:
         self.boards = [each for each in self.tables if not _is_trimming(each)]
 
     def with_only(self, line: str) -> "Printout":
-        """One line in place of all the rest, but with the totals, which must still be right."""
+        """A printout of just this line and the totals, which must still be right."""
         totals = (f"total: {total}" for total in self.totals(0, is_worded=True))
         return Printout("\n".join([*totals, line]))
 
@@ -83,13 +83,13 @@ class Printout:
 
     @property
     def says_only_yes(self) -> bool:
-        """It claims a solution, and shows nothing that could be one."""
+        """Does it claim a solution, and show nothing that could be one?"""
         is_yes = self.says_found or bool(_YES.search(self.text)) and not self.says_none
         return is_yes and not self.boards and len(re.findall(r"\d+", self.text)) < 6
 
     @property
     def ends_by_saying_none(self) -> bool:
-        """A bare None or False is more likely what a function returned than a claim."""
+        """Does its last line deny a solution? A bare None or False is just a result."""
         last = self.last_line.lower()
         return bool(_NONE.search(last) and re.search("sol|tour", last)) and "closed" not in last
 
@@ -112,7 +112,7 @@ class Printout:
         return found
 
     def numbers(self, n: int) -> list[int]:
-        """Those in its sentences, in whatever language, but not the size or a time."""
+        """The numbers in its sentences, in whatever language, but not the size or a time."""
         lines = [line for line in self._without_sizes(n) if not _ABOUT_WORK.search(line)]
         found = [int(each) for each in re.findall(r"(?<![\d.])\d{1,99}(?!\.?\d)", "\n".join(lines))]
         return [each for each in found if each != n] or found[1:] or found
@@ -133,7 +133,7 @@ class Printout:
         return [side for side, _ in guesses.most_common() if side > 3]
 
     def placements(self, n: int) -> list[Form] | None:
-        """One program may use several forms. None if it prints something that fits no form."""
+        """The placements, for each form that it uses. None if something fits no form."""
         if n == 1:
             return self._on_one_square()
         grids: Cells = []
@@ -171,7 +171,7 @@ class Printout:
         return [form for form in forms if form.whole or form.unfinished]
 
     def _on_one_square(self) -> list[Form]:
-        """Here a board cannot be told from a count, so any sign of a queen will do."""
+        """The answer for 1 x 1. A board looks like a count here, so any sign of a piece will do."""
         is_shown = any(table.marks - EMPTY or table.rows[0].bracket for table in self.tables)
         is_shown = (
             is_shown
@@ -212,7 +212,7 @@ class Printout:
         return [form for form in forms if form.whole or form.unfinished]
 
     def _runs_of_sentences(self) -> list[Table]:
-        """Lines such as "Queen 1 is in column 3" differ only in their numbers."""
+        """Make tables of lines that differ only in numbers, as "Queen 1 is in column 3"."""
         found = []
         for words, run in groupby(self.text.splitlines(), lambda line: re.sub(r"\d+", "", line)):
             rows = [re.findall(r"\d{1,9}", line)[-2:] for line in run]
@@ -223,14 +223,14 @@ class Printout:
 
 
 def in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
-    """Answers follow each other with nothing between them. If they do not add up, it is one."""
+    """Cut the items into answers of this size. If they do not divide, they are one answer."""
     if len(items) % size:
         return [items]
     return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def _is_trimming(table: Table) -> bool:
-    """A lone number, a line of dots between two answers, or an aside such as "O(n!)"."""
+    """Is it a lone number, a line of dots between answers, or an aside such as "O(n!)"?"""
     is_aside = table.lead and table.rows[0].bracket == "(" and table.widths <= {1, 2, 3}
     if is_aside and not (table.numbers or _is_names(table)):
         return True
@@ -239,7 +239,7 @@ def _is_trimming(table: Table) -> bool:
 
 
 def _are_pairs(table: Table) -> bool:
-    """On 2 x 2, a pair looks like a list of columns. But the pairs of one answer come together."""
+    """On 2 x 2, are these pairs and not lists of columns? An answer's pairs come together."""
     first, *others = table.rows
     is_together = bool(others) and others[0].line == first.line or "col" in first.lead
     return first.bracket == "(" and is_together
@@ -254,7 +254,7 @@ def _names(table: Table) -> list[str]:
 
 
 def _is_grid_row(row: list[str], n: int, table: Table) -> bool:
-    """A row of a grid is mostly one mark. A list of columns has different numbers."""
+    """Is it a row of a grid, which is mostly one mark, and not a list of columns?"""
     if len(row) != n or not all(map(is_number, row)):
         return len(row) == n
     is_mostly_one = (
@@ -265,7 +265,7 @@ def _is_grid_row(row: list[str], n: int, table: Table) -> bool:
 
 
 def _piece_marks(rows: Cells) -> set[str]:
-    """A third mark may show the attacked squares. The queen's comes about once in each row."""
+    """The marks that mean a queen: those that come about once in each row."""
     counts = Counter(mark for row in rows for mark in row)
     if named := counts.keys() & SYMBOLS.keys() - {"b", "n", "k", "r"}:
         return named
@@ -275,7 +275,10 @@ def _piece_marks(rows: Cells) -> set[str]:
 
 
 def _sorted_out(found: list[tuple[str, list[object]]], size: int) -> Form:
-    """A short list counts if it stands as the answers do. "Starting at (0, 0)" is no answer."""
+    """Part the whole answers from the unfinished ones.
+
+    A short list counts only if the same words lead up to it: "Starting at (0, 0)" is no answer.
+    """
     leads = {"", *(lead for lead, each in found if len(each) >= size)}
     whole: list[object] = [each for _, each in found if len(each) >= size]
     return Form(whole, [each for lead, each in found if 0 < len(each) < size and lead in leads])

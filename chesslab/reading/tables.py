@@ -16,7 +16,7 @@ Cells = list[list[str]]
 
 @dataclass(frozen=True)
 class Table:
-    """One string for each cell. The rows can differ in length."""
+    """A grid of cells, each a string. The rows can differ in length."""
 
     cells: Cells
     rows: list[Row]  # as they were written
@@ -45,9 +45,10 @@ def is_number(cell: str) -> bool:
 
 
 def tables(text: str, every_gap_ends_one: bool = False) -> Iterator[Table]:
-    """A gap parts two tables if what lies on each side has the same height, of two rows or more.
+    """The tables in a text.
 
-    Any other gap is spacing within one table.
+    A gap parts two tables if what lies on each side has the same height, of two rows or more. Any
+    other gap is spacing within one table.
     """
     held: list[Row] = []
     height = 0  # of the last table, if a gap ended it
@@ -68,7 +69,7 @@ def tables(text: str, every_gap_ends_one: bool = False) -> Iterator[Table]:
 
 
 def _go_together(row: Row, other: Row) -> bool:
-    """The first row of a board may follow a prompt or a heading on the same line."""
+    """Do two rows belong to one table? The first may follow a prompt on the same line."""
     goes_on = not row.lead and len(row.cells) == len(other.cells) > 2
     return (goes_on or row.lead == other.lead) and bool(row.bracket) == bool(other.bracket)
 
@@ -89,7 +90,7 @@ def _blocks(text: str) -> Iterator[tuple[list[Row], Break]]:
 
 
 def _table(rows: list[Row]) -> Iterator[Table]:
-    """A line of dashes that turns out to be a border may part two boards, as a blank line does."""
+    """Strip these rows down to their squares. A border between them may part two boards."""
     if not rows:
         return
     cells = _whole_numbers([row.cells for row in rows])
@@ -111,7 +112,7 @@ def _table(rows: list[Row]) -> Iterator[Table]:
 
 
 def _whole_numbers(cells: Cells) -> Cells:
-    """NumPy writes 1 as "1." or as "1.0e+00", and a spreadsheet may write it as "1e+00"."""
+    """Write each number plainly. NumPy gives 1 as "1." or "1.0e+00"."""
     words = {cell for row in cells for cell in row if cell}
     has_exponent = any("e" in word for word in words)
     number = r"-?\d{1,9}(\.\d*)?(e[-+]0\d)?" if has_exponent else r"-?\d{1,9}\.\d*"
@@ -121,7 +122,7 @@ def _whole_numbers(cells: Cells) -> Cells:
 
 
 def _borders(cells: Cells) -> set[int]:
-    """A line of one mark, such as "----", is a row only if it looks like the other rows."""
+    """Which lines are borders? One such as "----" is a row if it looks like the other rows."""
     lines = {i for i, row in enumerate(cells) if re.fullmatch(r"([-_*#])\1+|", "".join(row))}
     others = [row for index, row in enumerate(cells) if index not in lines]
     if not others:
@@ -193,7 +194,7 @@ def _is_board(rest: Cells, labels: list[str]) -> bool:
 
 
 def _without_padding(cells: Cells) -> Cells:
-    """Where empty squares have a mark of their own, a column of blanks is only layout."""
+    """Drop the blank columns. Where empty squares have a mark, those are only layout."""
     words = {cell for row in cells for cell in row}
     if "" not in words or not _marks_its_empty_squares(words):
         return cells
@@ -206,7 +207,7 @@ def _marks_its_empty_squares(words: set[str]) -> bool:
 
 
 def _one_mark_each(cells: Cells) -> Cells:
-    """A word such as ".q.." is several cells, unless the table holds numbers or names."""
+    """Split each word such as ".q.." into cells, unless the table holds numbers or names."""
     words = {cell for row in cells for cell in row}
     is_spaced = any(len(row) > 1 for row in cells)
     has_numbers = any(re.search(r"[2-9]|-1$" if is_spaced else "[2-9]", word) for word in words)

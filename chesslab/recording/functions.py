@@ -109,7 +109,7 @@ class Function:
         self.is_recursive = False  # Has it been seen to be called from within itself?
 
     def loops_round(self, line: int) -> list[Loop]:
-        """Outermost first."""
+        """The loops that enclose this line, outermost first."""
         return [loop for loop in self.loops if line in loop.body]
 
     @lazy
@@ -140,11 +140,12 @@ def _line_of(op: dis.Instruction) -> int:
 
 
 def _names_in(op: dis.Instruction) -> tuple[str, ...]:
-    """From Python 3.13 on, one instruction can name two variables."""
+    """The variables that an instruction names. From Python 3.13 on, there can be two."""
     return tuple(map(str, op.argval)) if isinstance(op.argval, tuple) else (str(op.argval),)
 
 
 def _effects(ops: list[dis.Instruction], own_name: str) -> dict[int, Effect]:
+    """Read from the bytecode what each line may change."""
     effects: dict[int, dict[str, Any]] = defaultdict(dict)
     loaded: tuple[str, ...] = ()
     # A call begins at the same column as the name that it calls, and that is how it is found.

@@ -20,7 +20,7 @@ MAX_NEW_MEMORY = 250_000_000  # bytes. One last doubling of that still leaves us
 TOO_DEEP = "The calls went too deep: the recursion does not seem to end."
 TOO_LARGE = "It was filling the memory."
 STOPPED = "It was stopped."
-_ENDED = "It kept asking."
+_ENDED = "It kept asking."  # for input that we do not have
 
 
 class Console(io.TextIOBase):
@@ -42,7 +42,7 @@ class Console(io.TextIOBase):
 
     @property
     def output(self) -> str:
-        """The text without the questions."""
+        """What it has printed, without its questions and our answers."""
         ends = [0, *(end for question in self._questions for end in question), None]
         text = self.text
         return "".join(text[a:b] for a, b in zip(ends[::2], ends[1::2], strict=True))
@@ -68,10 +68,10 @@ class Console(io.TextIOBase):
         return self.readline()
 
     def reconfigure(self, **_: Any) -> None:
-        """A program that prints chess glyphs on Windows calls this first."""
+        """Do nothing. A program that prints chess glyphs on Windows calls this first."""
 
     def close(self) -> None:
-        """The built-in exit() closes stdin. What is printed after that still counts."""
+        """Stay open. The built-in exit() closes stdin, and what is printed later still counts."""
 
 
 @dataclass

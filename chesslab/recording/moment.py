@@ -14,7 +14,7 @@ _LONGEST_ARGUMENT = 12  # items; of a longer one, a call's label shows just the 
 
 
 class Moment:
-    """Just after a line has run. All that is here is fact: none of it depends on a puzzle."""
+    """The moment just after a line has run. Nothing here depends on a puzzle."""
 
     def __init__(self, recording: Recording, time: int) -> None:
         self.recording, self.time = recording, time
@@ -23,7 +23,7 @@ class Moment:
 
     @lazy
     def variables(self) -> dict[str, Any]:
-        """The innermost call's own, then the outer ones and the attributes that it uses."""
+        """The innermost call's variables, then the outer ones and attributes that it uses."""
         if not self.function:
             return {}
         entries = dict(zip(self.function.names, self.recording.states[self.time], strict=True))
@@ -32,7 +32,7 @@ class Moment:
         return {name: value for name, value in found if value is not GONE}
 
     def value_of(self, name: str) -> Any:
-        """One of the innermost call's own names."""
+        """The value of one of the innermost call's own variables."""
         assert self.function
         return self._value(self.recording.states[self.time][self.function.names.index(name)])
 
@@ -42,7 +42,7 @@ class Moment:
         return thawed(entry.value) if isinstance(entry, Fixed) else entry
 
     def _unfolded(self, name: str, entry: Any) -> list[tuple[str, Any]]:
-        """An object is shown by the attributes that the function names, and those that change."""
+        """Show an object by the attributes that the function names, and those that change."""
         assert self.function
         parts = dict(entry.parts) if isinstance(entry, Variable) else {}
         used = [key for key in parts if key in self.function.mentions or len(parts[key].times) > 1]
@@ -65,7 +65,7 @@ class Moment:
 
     @lazy
     def calls(self) -> list[int]:
-        """Those that are open, outermost first."""
+        """The calls that are open, outermost first."""
         calls, call = [], self.call
         while call:
             calls.append(call)
@@ -73,7 +73,7 @@ class Moment:
         return calls[::-1]
 
     def stack(self, most: int) -> list[str]:
-        """The newest calls first. Each that waits has its line, and where its loops have got to."""
+        """A row for each call, newest first. One that waits shows its line and loop variables."""
         calls = self.calls[::-1]
         shown = calls if len(calls) <= most else calls[: most - 1]
         rows = [label(self.recording, call) for call in shown]

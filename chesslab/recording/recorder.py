@@ -32,11 +32,12 @@ LINE_BITS = 32
 
 
 class Recording:
-    """Time is an index into `events`. Time 0 and call 0 stand for "before the call".
+    """All that one call did. Time is an index into `events`.
 
     An event is a call and one of its lines. A call has one when it begins, one for each line that
-    it runs, and one whenever a call that it made returns. A change is dated to the event that
-    caused it. With `only`, no other function's lines are recorded.
+    it runs, and one whenever a call that it made returns. Time 0 and call 0 stand for "before the
+    call". A change is dated to the event that caused it. With `only`, no other function's lines are
+    recorded.
     """
 
     def __init__(
@@ -95,10 +96,10 @@ class Recording:
         return part
 
     def _drop_half_made_entries(self) -> None:
-        """A Stop can land anywhere in the recorder, and another thread can look at any time.
+        """Drop whatever is dated later than the last event.
 
-        An event is appended last, after all that belongs to it. So whatever is dated later than
-        the last event is half made.
+        A Stop can land anywhere in the recorder, and another thread can look at any time. An event
+        is appended after all that belongs to it, so anything later is half made.
         """
         del self.events[len(self.states) :]
         calls = min(len(self.returned), bisect_left(self.began, len(self.events)))
@@ -110,10 +111,11 @@ class Recording:
         return len(self.events)
 
     def where(self, time: int) -> tuple[int, int]:
-        """The call and the line."""
+        """The call and the line of the event at this time."""
         return divmod(self.events[time], 1 << LINE_BITS)
 
     def _meet(self, frame: FrameType) -> Function | None:
+        """Study a function on its first call. None if its lines are not to be recorded."""
         code = frame.f_code
         wanted = is_learners(code, frame.f_globals, self._namespace)
         if not (code is self._only if self._only else wanted) or code.co_name in COMPREHENSIONS:
@@ -126,7 +128,7 @@ class Recording:
         return function
 
     def _tracer(self, max_lines: int) -> Callable[[FrameType, str, Any], Any]:
-        """Millions of events pass through here, so its state is in closure variables."""
+        """Make the function for `sys.settrace`. Closure variables are its quickest state."""
         events, states, watchlist = self.events, self.states, self.watchlist
         met: dict[int, tuple[CodeType, Function | None]] = {}
         paused: dict[FrameType, tuple[int, Undo]] = {}  # generators that have yielded
@@ -234,7 +236,7 @@ class Recording:
 
 
 def _is_nearly_too_deep() -> bool:
-    """Stop before Python does, since a RecursionError would switch the recorder off."""
+    """Is the stack nearly full? A RecursionError would switch the recorder off."""
     try:
         return bool(sys._getframe(min(sys.getrecursionlimit() - 60, MAX_SIDE**2 + 500)))
     except ValueError:

@@ -31,7 +31,7 @@ class Opaque:
 
 
 class FrozenList(tuple[Any, ...]):
-    """It was a list."""
+    """A tuple that was a list, and is shown as one again."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class _FrozenDict:
 
 
 def frozen(value: Any, depth: int = 3) -> Any:
+    """A copy that cannot change. What is too large, too deep or foreign becomes a few words."""
     kind = type(value)
     if kind in SIMPLE:
         return value
@@ -64,6 +65,7 @@ def frozen(value: Any, depth: int = 3) -> Any:
 
 
 def thawed(value: Any) -> Any:
+    """Make ordinary lists, sets and dicts of a frozen value."""
     kind = type(value)
     if kind is _FrozenDict:
         return {key: thawed(item) for key, item in value.items}

@@ -33,10 +33,10 @@ Change = tuple[tuple[Any, Any], ...]  # (index or key, the item that is there no
 
 
 class Variable:
-    """`owner` is the function in whose calls it lives, or None for a global.
+    """One variable's log. `owner` is the function that it lives in, or None for a global.
 
-    A local name follows the innermost call: `held` is swapped as calls begin and return.
-    For a global or an attribute, `fetch` gives what it should hold now.
+    A local name follows the innermost call: `held` is swapped as calls begin and return. For a
+    global or an attribute, `fetch` gives what it should hold now.
     """
 
     def __init__(self, name: str, owner: Function | None, fetch: Callable[[], Any] | None = None):
@@ -141,6 +141,7 @@ class Variable:
             self.times.append(now)
 
     def _catch_up(self, value: Any) -> Change:
+        """Bring our copy of the items up to date, and give what has changed in them."""
         kind, seen = type(value), self._seen
         gone: Iterable[Any] = ()
         if kind is not self.kind:
@@ -191,7 +192,7 @@ def _is_hashable(value: Any) -> bool:
 
 
 def _cannot_be_logged(value: Any) -> bool:
-    """It is larger than any board, or its keys are objects that the log cannot tell apart."""
+    """Is it larger than any board, or keyed by objects that the log cannot tell apart?"""
     if type(value) is not list and type(frozen(next(iter(value), None))) is Opaque:
         return True
     if len(value) <= LONGEST_ROW:

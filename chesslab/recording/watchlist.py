@@ -27,7 +27,7 @@ class Fixed(NamedTuple):
 
 
 class Watchlist:
-    """`compute` makes one more variable, `computed`, out of those that are in scope."""
+    """The variables that are followed. `compute` makes one more out of those in scope."""
 
     def __init__(self, compute: Callable[..., Any] | None = None) -> None:
         self.variables: list[Variable] = []
@@ -64,7 +64,7 @@ class Watchlist:
             }
 
     def open(self, function: Function, now: int) -> None:
-        """Only the variables of functions that are running need to be looked at."""
+        """Begin to look at a function's variables. Those of idle functions cannot change."""
         self._open[function] = self._owned[function]
         for variable in self._owned[function]:
             variable.held = variable.fetch() if variable.fetch else variable.held
@@ -78,9 +78,9 @@ class Watchlist:
     def state(
         self, function: Function, frame: FrameType, undo: Undo, now: int, before: Any, new: Getter
     ) -> State:
-        """The state after `before`, now that the names which `new` picks have new values.
+        """The call's names and values after `before`, now that those in `new` have been set.
 
-        A search holds the very same objects again and again, and then the next state is known.
+        A search holds the very same objects again and again, so the answer is often remembered.
         """
         local = frame.f_locals
         try:
@@ -103,13 +103,14 @@ class Watchlist:
         return state
 
     def restore(self, undo: Undo, now: int) -> None:
-        """A call has returned, so its caller's own copy of the board is the board again."""
+        """Follow the caller's own copy of the board again, now that a call has returned."""
         self._by_identity.clear()
         for variable, outer in undo.items():
             variable.held = outer
             self._refresh(variable, now)
 
     def after_change(self, effect: Effect, frame: FrameType, now: int) -> None:
+        """Log what has changed, after a line that may have changed something."""
         if self.compute:
             self._compute({**frame.f_globals, **frame.f_locals})
         written = index = None

@@ -21,7 +21,7 @@ _COORDINATE = re.compile(r"(?i)(?:start(?:ing)?|initial)?_?(x|y|row|col)(?:umn|_
 
 
 def parameters(function: Any) -> list[str]:
-    """Those that must be given."""
+    """The names of the parameters that have no default."""
     try:
         own = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
@@ -31,7 +31,7 @@ def parameters(function: Any) -> list[str]:
 
 
 def source_of(function: Any) -> str:
-    """With the usual spaces, whatever its author typed."""
+    """The function's source, spaced in the usual way so that patterns can match it."""
     code = getattr(inspect.unwrap(function), "__code__", None)
     source = dedent("\n".join(Function(code).source[1])) if code else ""
     with suppress(SyntaxError):
@@ -40,7 +40,7 @@ def source_of(function: Any) -> str:
 
 
 def arguments_by_name(function: Any, given: tuple[str, ...]) -> dict[str, str] | None:
-    """For a case that is a size, perhaps with a start. None if some parameter cannot be told."""
+    """Code for each argument, given a size and perhaps a start. None if one is unclear."""
     source, needed = source_of(function), parameters(function)
     found: dict[str, str] = {}
     for name in [each for each in inspect.signature(function).parameters if each != "self"]:
@@ -62,6 +62,8 @@ def _start(name: str) -> str | None:
 
 
 def first_value(name: str, given: tuple[str, ...], source: str) -> str | None:
+    """Code for the value that this parameter would have at first, such as "[-1] * n"."""
+
     def does(pattern: str) -> bool:
         return bool(re.search(rf"(?<![\w.]){pattern.format(name)}", source))
 

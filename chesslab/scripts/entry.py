@@ -16,7 +16,10 @@ SIZE_AND_START = ("n", "row", "col")
 
 
 class Way(NamedTuple):
-    """`code` is the call as one would type it, with {0} for all the arguments, or {n} for one."""
+    """A way to call a solver.
+
+    `code` is the call as typed: {0} is all the arguments, {n} just one.
+    """
 
     call: Callable[..., Any]
     code: str
@@ -39,7 +42,7 @@ def takes(function: Any, count: int) -> bool:
 
 
 def _has_own_parameters(wrapper: Any, count: int) -> bool:
-    """A decorator may fill in some arguments, so what it wraps need not fit."""
+    """Does a decorator's wrapper take so many? It may fill in the others itself."""
     code = getattr(wrapper, "__code__", None)
     return bool(code and code.co_argcount == count)
 
@@ -66,6 +69,7 @@ def way_in(things: dict[str, Any], count: int, is_size: bool = False) -> Way | N
 
 
 def _is_helper(function: FunctionType, every: list[FunctionType]) -> bool:
+    """Does it look like a test of one square, a printer, or other code beside the search?"""
     takes_a_square = function.__code__.co_varnames[:1] in (("i",), ("r",), ("row",), ("col",))
     misses_the_search = any(map(_recurses, every)) and not any(
         map(_recurses, _reached(function, every))
@@ -83,6 +87,7 @@ def _recurses(function: FunctionType) -> bool:
 
 
 def mentions(code: CodeType) -> set[str]:
+    """The global and attribute names that this code uses, its inner functions included."""
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
     return {*code.co_names}.union(*map(mentions, inner))
 
@@ -96,7 +101,7 @@ def _reached(function: FunctionType, every: list[FunctionType]) -> list[Function
 
 
 def _size_of(function: FunctionType, every: list[FunctionType]) -> int:
-    """The solver leads to more code than a helper that nothing calls."""
+    """How much code it leads to. The solver leads to more than a helper that nothing calls."""
     return sum(len(each.__code__.co_code) for each in _reached(function, every))
 
 
@@ -115,7 +120,7 @@ def _ways(name: str, thing: Any, count: int) -> Iterator[Way]:
 
 
 def method_way(name: str, kind: type, method: FunctionType, count: int) -> Way | None:
-    """Each call gets a new object. The arguments go to the method, to the class, or to both."""
+    """Call the method on a new object. The arguments go to it, to the class, or to both."""
     own = method.__name__
     has_self = isinstance(vars(kind).get(own), FunctionType)
     for for_class, for_method in ((0, count), (count, 0), (count, count)):
@@ -131,7 +136,7 @@ def method_way(name: str, kind: type, method: FunctionType, count: int) -> Way |
 
 
 def _ways_by_name(name: str, thing: Any, count: int) -> Iterator[Way]:
-    """As in `tour(start=(row, col), size=n)`, or `Tour(rows=n, cols=n).solve()`."""
+    """Calls that pass a size and a start by name, as in `Tour(rows=n, cols=n).solve()`."""
     given, is_class = SIZE_AND_START[:count], isinstance(thing, type)
     made = [vars(thing)["__init__"]] if is_class and "__init__" in vars(thing) else []
     for function in functions_of(thing):

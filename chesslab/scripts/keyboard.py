@@ -58,7 +58,7 @@ class GridKeyboard:
 
 
 class Keyboard:
-    """It goes by the prompt, and where that says nothing, by the line of code that asks."""
+    """Types in a size and a start. It reads the prompt, or else the line of code that asks."""
 
     def __init__(self, file: str, values: Sequence[Any], has_size: bool) -> None:
         self.file, self.values = file, values
@@ -80,7 +80,8 @@ class Keyboard:
         if (method := _METHOD.search(prompt)) and re.search("which|choose|algorithm", prompt):
             self.asked[prompt, ()] += 1  # If the size is asked for after this, it is a new round.
             return method[0] if self.asked[prompt, ()] == 1 else end_program()
-        # Asked again, it did not like the form of the answer. In the end, it wants another answer.
+        # A repeated question means that it did not take the answer, so try another separator.
+        # When none is left, it wants something that we do not have, and the run ends.
         tries = self.asked[prompt, lines[:2]] = self.asked[prompt, lines[:2]] + 1
         split = re.search(r"split\(['\"]?(,?)", code)
         separators = [split[1] or " "] if split else [""] if "int(" in code else _SEPARATORS
@@ -99,7 +100,7 @@ class Keyboard:
         is_for_size = speaks_of_size(prompt) or is_size_name(code.partition("=")[0].strip())
         if is_for_size and "start" not in prompt:
             return False
-        if not self.has_size:  # The size nearly always comes first, so this must be plain.
+        if not self.has_size:  # The size nearly always comes first, so doubt goes to the size.
             return speaks_of_start(prompt) or bool(re.search("start|position", code))
         return len(self.values) > 1 or bool(_START.search(prompt + code))
 

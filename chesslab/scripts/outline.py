@@ -12,7 +12,7 @@ _SIZES = range(2, 129)
 
 
 class Outline:
-    """`sizes` and `starts` are the nodes of the tree that another run would replace."""
+    """What a program's text shows. `sizes` and `starts` are the constants that a run replaces."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree, self.nodes = tree, [*ast.walk(tree)]
@@ -38,7 +38,7 @@ class Outline:
         return [node for node in self.nodes if isinstance(node, kind)]
 
     def _lists_of_sizes(self) -> Iterator[Any]:
-        """As in `for n in [4, 8]:`."""
+        """The lists of sizes that it loops over, as in `for n in [4, 8]:`."""
         for loop in self._all(ast.For):
             sizes = dict(self.named).get(_name_of(loop.iter), loop.iter)
             numbers = getattr(sizes, "elts", None)
@@ -47,7 +47,7 @@ class Outline:
 
     @property
     def blank_boards(self) -> list[Any]:
-        """Empty boards of its size that are typed out. Its author would retype them for another."""
+        """The empty boards that are typed out. Its author would retype them for a new size."""
         boards = [node for node in self._all(ast.List) if _is_square_grid(node)]
         return [
             board
@@ -57,14 +57,14 @@ class Outline:
         ]
 
     def _is_side(self, name: str) -> bool:
-        """Whatever it is called, a side bounds the rows, the columns and something more."""
+        """Is this name used as a board's side: for the rows, the columns and once more?"""
         name = re.escape(name)
         uses = rf"range\((\w+, )?{name}\)|\] \* {name}\b|< {name}\b|\b{name} \*(\* 2| {name})\b"
         return len(re.findall(uses, self.text)) > 2
 
     @property
     def has_driver(self) -> bool:
-        """A solution from a practice site only defines things, and someone else calls them."""
+        """Does it call its own search? Code from a practice site only defines things."""
         return any(map(self.does_work, self.tree.body))
 
     def does_work(self, statement: ast.stmt) -> bool:
@@ -83,12 +83,13 @@ class Outline:
 
     @property
     def is_resizable(self) -> bool:
-        """Not if the size is also built into the code, as in `range(8)` or a table typed out."""
+        """Can it run for other sizes? Not if its own is built in, as in `range(8)`."""
         size = self.size
         return self.asks or isinstance(size, int) and size not in self.built_in_sizes
 
     @property
     def built_in_sizes(self) -> list[int]:
+        """The numbers in its loops, comparisons and tables that look like a board's side."""
         boards = {*self._all(ast.List)} - {*self.blank_boards}
         found = [len(node.elts) for node in boards if _is_square_grid(node)]
         # The knight has eight moves on a board of any size.
@@ -105,7 +106,7 @@ class Outline:
         return [n for n in found if n in _SIZES and n > 3]
 
     def repeated_calls(self) -> Iterator[ast.Expr]:
-        """As in `solve(4)`, then `solve(8)`. With one size for both, all would be printed twice."""
+        """Calls for a second size, as `solve(8)` after `solve(4)`. A run keeps the first."""
         seen = set()
         for statement in self._all(ast.Expr):
             for call in (each for each in ast.walk(statement) if isinstance(each, ast.Call)):
@@ -148,7 +149,7 @@ class Outline:
             yield from (defaults | dict(zip(names, call.args, strict=False)) | given).items()
 
     def _is_input(self, call: ast.Call, needs_words: bool) -> bool:
-        """Beside a constant size, a question may be about the start, or be "Press Enter"."""
+        """Does this call ask for the size? It may ask for the start, or be "Press Enter"."""
         if not re.search(r"^input$|stdin\.read", ast.unparse(call.func)):
             return False
         statements = [s for s in self._all(ast.Assign) if call in ast.walk(s)]
@@ -175,7 +176,7 @@ class Outline:
 
 
 def _without_fields(code: str) -> str:
-    """A prompt such as f"Row (0 to {SIZE - 1})" does not ask for the size."""
+    """Drop an f-string's fields: f"Row (0 to {SIZE - 1})" does not ask for the size."""
     return re.sub(r"\{[^{}]*\}", "", code)
 
 

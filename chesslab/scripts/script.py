@@ -35,13 +35,14 @@ def script(file: str | PathLike[str]) -> "Script":
 
 
 class Script:
-    """The text is read once. Each run begins afresh, and the file is never changed."""
+    """A program that can be called. Its text is read once, and each run begins afresh."""
 
     def __init__(self, source: str, name: str, path: Path | None = None) -> None:
         self.name, self.path = name, path
         self.folder = path.resolve().parent if path else None
         self.outline = Outline(without_pauses(parse(source, name)))
-        # Under a name of its own, the lines that are shown stay those that ran.
+        # Each version of the text gets its own name, so that after an edit of the file the
+        # stepper still shows the lines that really ran.
         self._file = f"<{name} {hashlib.sha256(ascii(source).encode()).hexdigest()[:8]}>"
         lines = [f"{line}\n" for line in source.split("\n")]
         linecache.cache[self._file] = (len(source), None, lines, self._file)
@@ -51,7 +52,7 @@ class Script:
         return f"<the program {self.name}>"
 
     def __call__(self, *values: Any) -> Any:
-        """The values are a size, a size and a start, or what a task gives a function."""
+        """Run it for a size, a size and a start, or whatever a task gives a function."""
         if console := guests_console():
             assert isinstance(console, Console)
             return self._run(values, console)
@@ -65,7 +66,7 @@ class Script:
         return outcome.result
 
     def function_for(self, values: Values) -> Way | None:
-        """Its own function, if it must be called in place of the whole program."""
+        """The function to call with these values, or None if the whole program takes them."""
         is_size = bool(values) and (is_integer(values[0]) or isinstance(values[0], tuple))
         if not values or (is_size or self.has_map_like(values)) and self.outline.has_driver:
             return None
@@ -75,6 +76,7 @@ class Script:
         return self._ways[len(values)]
 
     def require_fit(self, values: Values) -> None:
+        """Raise an InputError if there is no way to give the program these values."""
         outline = self.outline
         if not values or self.function_for(values) or isinstance(values[0], tuple):
             return
@@ -101,7 +103,7 @@ class Script:
         return own_case(self.outline, like)
 
     def has_map_like(self, case: Values) -> bool:
-        """A maze or a graph that is typed out shows how this program wants them written."""
+        """Is a maze or graph of this kind typed into it? That shows how to write others."""
         return (is_maze(case) or is_graph(case)) and bool(self.own_case(case))
 
     def asks_for_grid(self, case: Values) -> bool:
@@ -115,7 +117,7 @@ class Script:
         )
 
     def as_a_whole(self) -> "Script":
-        """The same program, but it is never one of its functions that is called in its place."""
+        """A copy that always runs the whole program, and never just one of its functions."""
         whole = copy(self)
         whole._ways = dict.fromkeys(self._ways)
         return whole
@@ -127,7 +129,7 @@ class Script:
         return bare
 
     def describe(self, values: Values, in_brief: str = "") -> str:
-        """How a run differs from the text, such as "N set to 5"."""
+        """Say how a run with these values differs from the text, as in "N set to 5"."""
         in_brief = in_brief or ", ".join(map(brief, values))
         if way := self.function_for(values):
             return way.written(in_brief, values)
@@ -163,7 +165,7 @@ class Script:
             console.took_start = bool(keyboard.starts_given or is_start_last or self.outline.starts)
 
     def _edited(self, values: Values) -> ast.Module:
-        """The tree with other constants. Its line numbers stay as they are."""
+        """The program's syntax tree, with these values in place of its own constants."""
         if not values or isinstance(values[0], tuple):
             return self.outline.tree
         outline = deepcopy(self.outline)
@@ -186,7 +188,7 @@ class Script:
         return outline.tree
 
     def _definitions(self) -> dict[str, Any]:
-        """Its own functions and classes, without the lines that would call them."""
+        """Define its functions and classes, without running the lines that would call them."""
         body = [each for each in self.outline.tree.body if not self.outline.does_work(each)]
         names = self._execute(ast.Module(body, []), [])
         own = {*self.outline.functions, *self.outline.classes}

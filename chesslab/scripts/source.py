@@ -51,7 +51,7 @@ def parse(source: str, name: str) -> ast.Module:
 
 
 def _require_its_names(tree: ast.Module, name: str) -> None:
-    """Practice sites provide `List` unasked, and Python 2 provided `xrange`."""
+    """Explain a name that only Python 2 or a practice site provides, such as `List`."""
     nodes = [*ast.walk(tree)]
     known = {each.asname or each.name for each in nodes if isinstance(each, ast.alias)}
     known |= {each.name for each in nodes if isinstance(each, ast.FunctionDef | ast.ClassDef)}
@@ -73,7 +73,7 @@ def _require_its_names(tree: ast.Module, name: str) -> None:
 
 
 def without_pauses(tree: ast.Module) -> ast.Module:
-    """An animation waits, and wipes the terminal. No one is watching, so those lines do nothing."""
+    """Blank the lines that sleep or wipe the terminal, since no one watches a check."""
     for statement in ast.walk(tree):
         if isinstance(statement, ast.Expr) and _PAUSE.match(ast.unparse(statement)):
             statement.value = ast.copy_location(ast.Constant(None), statement.value)

@@ -32,7 +32,7 @@ def own_case(outline: Outline, like: Values) -> Values | None:
 
 
 def retype(outline: Outline, case: Values) -> None:
-    """Change the tree. Its line numbers stay as they are."""
+    """Put this case in place of the program's own puzzle. The line numbers stay as they are."""
     for node in _nodes_for(outline, case):
         vars(node).update(vars(_at(node, repr(_written_like(ast.literal_eval(node), case)))))
     if not is_graph(case):
@@ -61,7 +61,7 @@ def _joined(edges: list[list[int]]) -> list[list[int]]:
 
 
 def _add_other_edges(statements: list[Any], graph: list[list[int]]) -> None:
-    """The first statement makes all the calls, and the others none."""
+    """Make the first `add_edge` statement add this graph's edges, and blank the rest."""
     own = [*map(_ends, statements)]
     base, is_both_ways = min(map(min, own)), own[0][::-1] in own
     edges = [(a, b) for a, row in enumerate(graph) for b in row if a < b or is_both_ways]
@@ -133,7 +133,7 @@ def _is_grid(value: Any) -> bool:
 
 
 def _could_be_maze(value: Any) -> bool:
-    """It has two marks, and the way in and the way out have the same one."""
+    """Is it a grid of two marks, with the same one at the way in and the way out?"""
     if not (_is_grid(value) and min(len(value), len(value[0])) > 2):
         return False
     return len({cell for row in value for cell in row}) == 2 and value[0][0] == value[-1][-1]
@@ -144,7 +144,7 @@ def _could_be_sudoku(value: Any) -> bool:
 
 
 def _could_be_items(value: Any) -> bool:
-    """A list or a short word with nothing in it twice."""
+    """Is it a list or a word with nothing in it twice?"""
     is_flat = value.isalnum() if isinstance(value, str) else isinstance(value, list)
     is_flat = is_flat and all(isinstance(item, int | str) for item in value)
     return is_flat and len({*value}) == len(value)
@@ -155,7 +155,7 @@ def _is_matrix(value: Any) -> bool:
 
 
 def _neighbours(value: Any) -> list[list[int]] | None:
-    """Of a matrix, or of a list or dict of neighbours. None if it is no graph with an edge."""
+    """Each node's neighbours, from a matrix, list or dict. None if that is no graph."""
     if isinstance(value, dict):
         value = [value.get(node) for node in range(len(value))]
     if not _is_list_of(list, value):

@@ -29,6 +29,7 @@ from chesslab.solve.question import Question
 
 METHODS = ("auto", "counters", "marks")
 _SHARED_MEMO_LIMIT = 40_000_000  # bytes
+_NEAR_THE_FRONT = 50  # Up to this index, listing the placements is quicker than counting to one.
 _memos = lru_cache(maxsize=5)(Memo)
 
 
@@ -39,7 +40,7 @@ def _shared_memo(bitboard: BitBoard) -> Memo:
 
 
 class Placements(Showable):
-    """In row order. Each question put to it has the whole time limit to itself."""
+    """All the placements, in row order. Each question put to it has the whole time limit."""
 
     def __init__(
         self, question: Question, k: int | str | None, method: str, time_limit: float | None
@@ -219,7 +220,11 @@ class Placements(Showable):
         budget = self._budget()
         start, stop, step = part.start or 0, part.stop, part.step or 1
         from_front = stop is not None and min(start, stop, step) >= 0 and part.step != 0
-        if from_front and (self._method != "auto" or start <= 50 and step == 1) and stop < 2**31:
+        if (
+            from_front
+            and (self._method != "auto" or start <= _NEAR_THE_FRONT and step == 1)
+            and stop < 2**31
+        ):
             return self._collect(islice(self._listing(budget), start, stop, step), budget)
         chosen = (
             counting.nth(self._bitboard, self._free, self._left, index, self._count, budget)

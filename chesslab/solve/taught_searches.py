@@ -58,7 +58,7 @@ class _BatchIsFull(Exception):
 
 
 def stream(question: Question, k: int, method: str, budget: Budget) -> Iterator[list[Square]]:
-    """A plain recursion cannot pause. So stop it after a batch, and start again from there."""
+    """Yield the placements. A recursion cannot pause, so it stops and starts again in batches."""
     pending: list[tuple[list[Square], Square]] = [([], (-1, -1))]
     batch: list[list[Square]] = []
     size = 1

@@ -109,12 +109,7 @@ def as_tour(grid: TourGrid, path: list[int], visits: int) -> Tour:
     squares = tuple(map(grid.square, path))
     calls = grid.calls(path, visits)
     return Tour(
-        grid.board,
-        grid.square(grid.start),
-        squares,
-        calls,
-        visits,
-        None if path else EXHAUSTED,
+        grid.board, grid.square(grid.start), squares, calls, visits, None if path else EXHAUSTED
     )
 
 
@@ -152,7 +147,7 @@ def _by_bare_rule(grid: TourGrid) -> Tour:
 
 
 def _by_any_means(grid: TourGrid, budget: Budget) -> list[int]:
-    """Take turns: the rule is quick to find a tour, and only the search can show there is none."""
+    """Let the rule and the search take turns. Only the search can show that there is none."""
     rng = random.Random(0)
     search_first = searches_first(len(grid.cells), grid.closed)
     comes_first = first_half(grid)
@@ -164,7 +159,8 @@ def _by_any_means(grid: TourGrid, budget: Budget) -> list[int]:
 
     for attempt in count(1):
         if search_first or attempt > 4:
-            # Many short tries escape a bad opening. A few long ones can finish the search.
+            # Many short tries escape a bad opening, and a few long ones can finish the search.
+            # So `attempt & -attempt` makes their lengths 1, 2, 1, 4, 1, 2, 1, 8 and so on.
             allowance = (200 + len(grid.cells)) * (attempt & -attempt) ** (1 if grid.closed else 2)
             with suppress(OutOfVisits):
                 return pruned_tour(grid, CUTS, budget, allowance, fewest_ways_on)

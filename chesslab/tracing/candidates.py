@@ -6,13 +6,7 @@ from math import prod
 
 from chesslab.core.lazy import lazy
 from chesslab.puzzles.as_is import SquaresAsIs, as_it_is
-from chesslab.puzzles.decoders import (
-    TAKEN_COLUMNS,
-    Move,
-    Reading,
-    entries_of,
-    square_readings,
-)
+from chesslab.puzzles.decoders import TAKEN_COLUMNS, Move, Reading, entries_of, square_readings
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.recording.variable import Variable
 from chesslab.tracing.descent import Descent, Growth
@@ -20,6 +14,14 @@ from chesslab.tracing.evident import Clues, board_of, evident, evident_sudoku, o
 from chesslab.tracing.tree import NEVER, Tree
 
 _SAMPLE = 1_000  # moves that are enough to judge a reading by
+_LEAST_MARK = 0.2  # It is added to each mark, so that one poor mark does not make the score 0.
+# After a choice on a board, a call often begins. After a new entry in a list of answers, one ends.
+_OFTEN_LEADS_DOWN = 0.3
+# A search adds one choice at a time, where a buffer for printing is filled all at once.
+_NEARLY_ALWAYS, _MOSTLY = 0.9, 0.5
+# Some programs go back by one more call, so that half of their calls begin with fewer choices.
+_ABOUT_LEVEL = -0.3
+_MANY_RETREATS = 3  # Any list may grow and shrink once. That of a search does so again and again.
 
 
 class Candidate:
@@ -58,12 +60,12 @@ class Candidate:
 
     @property
     def undoes_by_itself(self) -> bool:
-        """A copy for each call, or a slot that is written again, needs no undo."""
+        """Can it do without an undo? Each call may get a copy, or write its slot again."""
         return self.variable.is_copied or self.reading.overwrites
 
     @lazy
     def score(self) -> float:
-        """0 if it is not what the search extends. Otherwise, higher for a likelier reading."""
+        """How likely this is the board: 0 if the search does not extend it, and otherwise more."""
         tree, since = self.sample, max(self.since, self.variable.times[0])
         growth = self.descent.growth(tree, since, self.is_sample_whole)
         fit, tidy = obedience(tree, self.puzzle), tidiness(tree, self.reading, self.puzzle)
@@ -77,10 +79,10 @@ class Candidate:
             return 0
         variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
         marks = fit, tidy, growth.by_ones, growth.deepens, growth.shrinks, variety
-        return prod(0.2 + mark for mark in marks) / (1 + is_weak + (self._at_the_start > 1))
+        return prod(_LEAST_MARK + mark for mark in marks) / (1 + is_weak + (self._at_the_start > 1))
 
     def _begins_with_junk(self, since: int) -> bool:
-        """Padding that is taken for choices is there from the start, and against the rules."""
+        """Is padding being taken for choices? It is there at first, and breaks the rules."""
         start = self.sample.choices(self.sample.node_at(max([since, *self.descent.begins[:1]])))
         is_one_number = self.puzzle.is_ordered and len({what for _, what in start}) == 1
         is_padded = len(start) > 2 and not self.variable.is_copied
@@ -92,7 +94,7 @@ class Candidate:
         return self.sample.depth[self.sample.node_at(self.variable.times[0])]
 
     def _grows_downwards(self, growth: Growth, fit: float) -> bool:
-        """A list of answers grows too. But it never shrinks, and no call follows a new answer."""
+        """Does it grow as the recursion goes deeper? A list of answers grows otherwise."""
         puzzle = self.puzzle
         if len(self.sample) == 2 and self._at_the_start and puzzle.may_be_greedy:
             return True  # This is a tour on which the knight cannot make its first move.
@@ -101,22 +103,23 @@ class Candidate:
             may_stay = puzzle.has_rules or self.reading.shape is not None
         else:
             may_stay = fit == 1
-        is_extended = growth.shrinks or may_stay and growth.leads_down > 0.3
-        is_stepwise = growth.by_ones > 0.9 or not puzzle.one_at_a_time or self.variable.shares_rows
-        # Some programs go back by one more call, so that half of their calls begin with less.
+        is_extended = growth.shrinks or may_stay and growth.leads_down > _OFTEN_LEADS_DOWN
+        is_stepwise = (
+            growth.by_ones > _NEARLY_ALWAYS or not puzzle.one_at_a_time or self.variable.shares_rows
+        )
         is_plain = puzzle.has_rules and fit == 1 and growth.shrinks and self.sample.height > 2
-        return growth.deepens > (-0.3 if is_plain else 0) and is_extended and is_stepwise
+        return growth.deepens > (_ABOUT_LEVEL if is_plain else 0) and is_extended and is_stepwise
 
     def _grows_in_a_loop(self, growth: Growth) -> bool:
+        """Does it grow and shrink as the board of a search without recursion would?"""
         puzzle, is_replaced = self.puzzle, self.variable.is_copied
         if puzzle.collects:  # A list of answers begins empty, and a table of moves does not.
             return not self.variable.changes[0]
         is_stepwise = (
-            growth.by_ones > 0.5 or self.variable.shares_rows or self.is_told and is_replaced
+            growth.by_ones > _MOSTLY or self.variable.shares_rows or self.is_told and is_replaced
         )
-        # Any list may grow and then shrink once. Only that of a search does so again and again.
-        retreats = len({*self.sample.died} - {NEVER})
-        is_extended = puzzle.may_be_greedy or growth.shrinks and (self.is_told or retreats > 3)
+        keeps_retreating = len({*self.sample.died} - {NEVER}) > _MANY_RETREATS
+        is_extended = puzzle.may_be_greedy or growth.shrinks and (self.is_told or keeps_retreating)
         return is_extended and is_stepwise and (self._at_the_start <= 1 or is_replaced)
 
 
@@ -130,7 +133,8 @@ def candidates(
 ) -> list[Candidate]:
     """The best reading of each variable, the likeliest first.
 
-    With `is_given` they are the board. With `anywhere`, those made in each call count too.
+    `is_given` says that the user has named these variables as the board. With `anywhere`, those
+    that each call makes for itself count too.
     """
     found = []
     for variable in variables:

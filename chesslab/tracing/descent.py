@@ -44,7 +44,7 @@ class Descent:
         )
 
     def may_hold_state(self, variable: Variable) -> bool:
-        """Not if it is made afresh inside each call, like a list of options or of results."""
+        """Could it be the board? Not if each call makes it afresh, as with a list of options."""
         owner, name = variable.owner, variable.name.split(".")[0]
         if owner is None or name in owner.code.co_freevars:
             return True
@@ -60,7 +60,10 @@ class Descent:
         return any(functions[call].is_recursive for call in first.calls)
 
     def growth(self, tree: Tree, since: int, is_whole: bool) -> Growth:
-        """Choices made at or before `since` were there from the start."""
+        """Measure how a tree's choices follow the calls.
+
+        Those up to `since` were there at first.
+        """
         made = [node for node in range(1, len(tree)) if tree.time_of(node) > since]
         shrinks = any(tree.died[node] != NEVER for node in made)
         times, depths = np.array(tree.times), np.array(tree.depth, np.int64)[np.array(tree.nodes)]
@@ -82,9 +85,10 @@ class Descent:
         return Growth(shrinks, _share(deeper, 0), _share(gains[gains > 0] == 1, 1), leads_down)
 
     def log_of(self, variable: Variable) -> Iterator[tuple[int, Change]]:
-        """An answer that is yielded passes up through the calls and back, each with its own copy.
+        """The variable's changes, with their times.
 
-        That is no move, so such a variable counts only as it is when a call begins or has ended.
+        A yielded answer passes up through the calls, each with its own copy of the board. That is
+        no move, so in a generator a change counts only when a call begins or has ended.
         """
         times: Iterable[int] = variable.times
         if (
@@ -100,7 +104,7 @@ class Descent:
         return zip(times, variable.changes, strict=True)
 
     def undo_times(self, variable: Variable) -> set[int]:
-        """The writes of lines that never lead to a call, if another line of that function does."""
+        """The times of writes that undo a choice: their line comes after the one that chooses."""
         times = np.array(variable.times[1:], dtype=np.int64)
         if not (self.is_recursive and len(times)):
             return set()

@@ -1,7 +1,7 @@
 """Which puzzle a search is evidently solving, when no one has said.
 
-Its behaviour must show the rules. A name in its code may pick among rules that it does keep, as
-on a board too small to tell them apart. Comments and strings count for nothing.
+The search must be seen to keep the puzzle's rules. If it keeps those of several, as it may on a
+small board, a name in its code picks one. Comments and strings count for nothing.
 """
 
 import re
@@ -23,6 +23,10 @@ from chesslab.recording.variable import Variable
 from chesslab.tracing.tree import Tree
 
 _ENOUGH_STEPS = 4  # So many choices in a row do not keep a rule by chance.
+# A faulty program strays off the board now and then. A table of moves lies mostly off it.
+_MOSTLY_ON_THE_BOARD = 0.5
+_MOSTLY_ROW_BY_ROW = 0.7  # A list of columns is filled in order. A list of flags is not.
+_MANY_JUMPS = 1 / 3  # Even a tour that wraps round the edges has this share of true jumps.
 Step = tuple[Square, Square]
 
 
@@ -79,6 +83,7 @@ def board_of(variable: Variable, reading: Reading, clues: Clues) -> tuple[Board,
 def evident(
     tree: Tree, reading: Reading, board: Board, is_size_known: bool, clues: Clues
 ) -> Puzzle | None:
+    """The tour or the placing whose rules this tree keeps, or None if that is in doubt."""
     steps = list(_steps(tree, kept_only=False))
     if (
         not (reading.is_by_rows or reading.is_selective)
@@ -120,7 +125,7 @@ def obedience(tree: Tree, puzzle: Puzzle) -> float:
 
 
 def evident_sudoku(tree: Tree, variable: Variable, since: int) -> Puzzle | None:
-    """Only 9 x 9 will do. A small Latin square may keep the rule of the boxes by chance."""
+    """The sudoku, if it is 9 x 9. A smaller Latin square may keep its rules by chance."""
     grid = variable.at(since)
     is_grid = isinstance(grid, list) and [len(row) for row in grid if type(row) is list] == [9] * 9
     if not (is_grid and all(type(cell) is int and 0 <= cell <= 9 for row in grid for cell in row)):
@@ -137,7 +142,7 @@ def tidiness(tree: Tree, reading: Reading, puzzle: Puzzle) -> float:
         return 1
     if not reading.is_by_rows:
         inside = [square in board or square in board.blocked for square, _ in tree.choice[1:]]
-        return fmean(inside) if fmean(inside) >= 0.5 else 0
+        return fmean(inside) if fmean(inside) >= _MOSTLY_ON_THE_BOARD else 0
     levels = [(tree.depth[node], *tree.choice[node][0]) for node in range(1, len(tree))]
     levels = [level for level in levels if level[0] <= board.rows]
     if board.cols > 2 and len(levels) > 3 and all(col < 2 for _, _, col in levels):
@@ -146,7 +151,7 @@ def tidiness(tree: Tree, reading: Reading, puzzle: Puzzle) -> float:
     downwards = sum(row == depth - 1 for depth, row in rows)
     upwards = sum(row == board.rows - depth for depth, row in rows)
     share = max(downwards, upwards) / len(levels)
-    return float(share) if share > 0.7 else 0
+    return float(share) if share > _MOSTLY_ROW_BY_ROW else 0
 
 
 def _steps(tree: Tree, kept_only: bool) -> Iterator[Step]:
@@ -163,7 +168,7 @@ def _zigzags(steps: list[Step], axis: int | None = None) -> bool:
 
 
 def _is_tour(steps: list[Step], board: Board, clues: Clues) -> bool:
-    """Queens are often a knight's move apart too, but they go row by row or column by column."""
+    """Are these a knight's steps? Queens are often a jump apart too, but they go row by row."""
     is_named = clues.mention("knight") or clues.mention("tour") or clues.piece == KNIGHT
     wanders = len(steps) >= _ENOUGH_STEPS and _zigzags(steps, 0) and _zigzags(steps, 1)
     if not steps:
@@ -175,8 +180,8 @@ def _is_tour(steps: list[Step], board: Board, clues: Clues) -> bool:
 
     jumps = sum(reaches(KNIGHT, *step) for step in steps) / len(steps)
     if is_named:
-        return jumps == 1 or wanders and jumps > 1 / 3
-    return wanders and jumps > 1 / 3 and all(is_jump(*step) for step in steps)
+        return jumps == 1 or wanders and jumps > _MANY_JUMPS
+    return wanders and jumps > _MANY_JUMPS and all(is_jump(*step) for step in steps)
 
 
 def _goal(piece: Piece, tree: Tree, board: Board, is_size_known: bool, clues: Clues) -> int | None:

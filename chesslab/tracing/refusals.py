@@ -72,7 +72,7 @@ class Refusals:
         return self.times[max(first, last - 16) : last].tolist()  # type: ignore[no-any-return]
 
     def _is_fresh(self, moment: Moment, values: dict[str, Any], depth: int) -> bool:
-        """A pass may end before it works its square out. The variables then hold an old one."""
+        """Did this pass of the loop set the choice? One that ends early still holds an old one."""
         assert self.loop
         names = [name for each in self.sources for name in each]
         if any(name.split("[")[0] in self.loop.names for name in names):
@@ -84,7 +84,7 @@ class Refusals:
         return any(before.get(name) != values.get(name) for name in names)
 
     def _site(self, time: int) -> Moment:
-        """Where a choice was decided: not in a helper, nor in the call that is handed a copy."""
+        """When the search decided on a choice. A helper or a callee may carry it out later."""
         recording, moment = self.recording, Moment(self.recording, time)
         searching = [call for call in moment.calls if recording.function[call].is_recursive]
         if recording.began[moment.call] == time:
@@ -116,11 +116,13 @@ class Refusals:
         return np.searchsorted(times, first) == np.searchsorted(times, last, "right")  # type: ignore[no-any-return]
 
     def _empty_calls(self, function: Function) -> np.ndarray:
+        """The times at which calls end that have chosen nothing."""
         began, ended = np.array(self.recording.began), np.array(self.recording.ended)
         is_over = self._is_call_of(function) & (ended > 0) & (ended < len(self.recording))
         return np.sort(ended[is_over & self._has_no_move(began, ended)])
 
     def _empty_passes(self, function: Function) -> np.ndarray:
+        """The times at which passes of the loop end that have chosen nothing."""
         assert self.loop
         events = np.frombuffer(self.recording.events, np.uint64)
         heads = np.flatnonzero(events.astype(np.uint32) == self.loop.line)

@@ -21,6 +21,8 @@ from chesslab.tracing.search import Search
 from chesslab.tracing.step import Step
 from chesslab.tracing.trouble import Trouble, first_conflict, forgotten_undo, shared_rows
 
+_NEARLY_AS_LIKELY = 0.9  # A variable with this share of the best score is named as a rival.
+
 
 class Call(NamedTuple):
     function: Any
@@ -120,7 +122,7 @@ class Run(Sequence[Step], Showable):
         rivals = [
             other.variable.name
             for other in self.setting.candidates
-            if other.puzzle.has_rules and other.score > 0.9 * chosen.score
+            if other.puzzle.has_rules and other.score > _NEARLY_AS_LIKELY * chosen.score
             if other.sample.height >= chosen.sample.height
             if other.variable.name != self.variable
             and _first_boards(other) != _first_boards(chosen)
@@ -149,7 +151,7 @@ def _first_boards(candidate: Candidate) -> list[frozenset[Any]]:
 
 
 def _overlay(setting: Setting) -> Variable | None:
-    """A changing grid that fits the board, such as counters. Its numbers are facts."""
+    """Find a changing grid that fits the board, such as counters, to write on the picture."""
     board, end = getattr(setting.told, "board", None), len(setting.recording) - 1
     if board is None or setting.told is None or setting.told.collects:
         return None

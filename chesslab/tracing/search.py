@@ -22,10 +22,11 @@ from chesslab.tracing.tree import NEVER, Tree
 
 
 class Search:
-    """With no tree of choices, the calls make the tree, and a puzzle gives only a picture.
+    """A recording, with its tree and its puzzle.
 
+    With no tree of choices, the calls make the tree, and the puzzle gives only a picture.
     `arguments` has a Variable for each argument that was followed, and otherwise its value.
-    `overlay` is a grid to write on the picture as it is.
+    `overlay` is a grid whose values are written on the picture.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Search:
         self.solutions = self._judge(self.rules) if self.rules else None  # None if not known
 
     def _judge(self, rules: Puzzle) -> list[int] | None:
+        """Note the first conflict of each branch, and give the nodes that are solutions."""
         tree = self.tree
         solutions = [0] if rules.is_solution([]) else []
         spoilt, nearly = bytearray(len(tree)), False
@@ -100,11 +102,12 @@ class Search:
         return [choice for choice in before if choice not in kept], came
 
     def look(self, time: int, key: int | Variable) -> Any:
+        """The value of an argument, by its position, or of a Variable, at this time."""
         thing = self.arguments[key] if isinstance(key, int) else key
         return thing.at(max(time, thing.times[0])) if isinstance(thing, Variable) else thing
 
     def conflict_at(self, time: int) -> Conflict | None:
-        """That of the newest choice, or else the first one that still stands."""
+        """The conflict of the newest choice, or else the first one that still stands."""
         standing = (self.conflicts.get(node) for node in self.tree.path(self.tree.node_at(time)))
         return self.newest_conflict(time) or next(filter(None, standing), None)
 
@@ -134,7 +137,7 @@ class Search:
         return self._with_refusals(puzzle, scene, time) if len(self.refusals.times) else scene
 
     def _with_refusals(self, puzzle: Puzzle, scene: Scene, time: int) -> Scene:
-        """The squares refused since the move before, and what is in the way of the latest."""
+        """Add the squares refused since the move before, and what blocks the latest one."""
         tree, move = self.tree, self.tree.move_at(time)
         since = tree.times[max(0, move - (tree.times[move] == time))]
         has_room = puzzle.has_squares and not (scene.counters or scene.marks)
@@ -163,7 +166,7 @@ class Search:
         return ",".join(text for name, text in own.items() if text and text != inherited.get(name))
 
     def solution_number(self, node: int) -> int:
-        """Counting from 1. It is 0 for a node that is no solution."""
+        """Which solution this node is, counting from 1, or 0 if it is none."""
         solutions = self.solutions or []
         index = bisect_left(solutions, node)
         return index + 1 if solutions[index : index + 1] == [node] else 0
@@ -187,7 +190,7 @@ class Search:
 
 
 def _with_named_squares(scene: Scene, moment: Moment) -> Scene:
-    """A variable that holds a square is written on it. Squares that were just listed get dots."""
+    """Write each variable that holds a square on it, and dot the squares just listed."""
     names = {
         value: name
         for name, value in moment.variables.items()

@@ -30,7 +30,7 @@ class Step(Showable):
 
     @property
     def variables(self) -> dict[str, Any]:
-        """As the innermost call sees them, with the outer ones that it uses."""
+        """The innermost call's variables, with the outer ones that it uses."""
         return self.moment.variables
 
     @property

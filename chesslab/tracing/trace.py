@@ -37,7 +37,7 @@ def plan(
     told: Puzzle | None = None,
     is_right: Callable[[Any], bool | None] = lambda _: None,
 ) -> Plan:
-    """`told` is the puzzle, if a task knows it. `is_right` is that task's verdict on a result."""
+    """Plan a recording. `told` is the puzzle if a task knows it, and `is_right` its judge."""
     require_function(function)
     seconds, max_lines = as_seconds(time_limit), whole_number(max_lines, "max_lines", 1, 10**8)
     if is_taught(function):
@@ -95,7 +95,10 @@ def _by_name(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> di
 def _as_strict_as_can_be(
     told: Puzzle | None, variables: list[Variable], result: Any
 ) -> Puzzle | None:
-    """In a maze, a list of visited squares needs no undo. One that is given as the way does."""
+    """Demand an undo in a maze if the list of squares is returned as the way.
+
+    A list that only marks the visited squares needs none.
+    """
     is_answer = type(result) is list and any(
         each.held is result and len(each.times) > 2 for each in variables
     )

@@ -12,7 +12,7 @@ NEVER = 2**32 - 1
 
 
 class Tree:
-    """Node 0 is the empty board. A subtree is a run of nodes that follow one another.
+    """The choices of a search. Node 0 is the empty board, and a subtree is a run of numbers.
 
     Move 0 is the start. Move m happens at `times[m]`, and leaves the search at `nodes[m]`.
     """
@@ -77,7 +77,7 @@ class Tree:
         return [self.choice[each] for each in self.path(node)]
 
     def walk(self) -> Iterator[tuple[int, list[Choice]]]:
-        """Each node but the root, with the choices above it. That one list is used again."""
+        """Each node but the root, with the choices above it. The same list is used for them all."""
         above: list[Choice] = []
         for node in range(1, len(self)):
             del above[self.depth[node] - 1 :]

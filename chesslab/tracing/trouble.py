@@ -29,10 +29,11 @@ def shared_rows(variable: Variable) -> Trouble | None:
 
 
 def first_conflict(search: Search, is_known_wrong: bool) -> Trouble | None:
-    """Many right programs make a choice, test it and take it back. That is no trouble.
+    """The first broken rule that the search does not take back at once.
 
-    So a conflict counts if the search goes on from it. A last choice is never gone on from. It
-    counts if the search has no such habit, which takes a few levels to see.
+    Many right programs make a choice, test it and take it back, so a conflict counts only if the
+    search goes on from it. Nothing goes on from a last choice. That counts if no earlier level has
+    a conflict, since the search then has no such habit.
     """
     tree, rules = search.tree, search.rules
     if not rules:
@@ -53,13 +54,16 @@ def forgotten_undo(search: Search) -> Trouble | None:
 
 
 def _has_succeeded(recording: Recording, call: int) -> bool:
-    """Then it rightly leaves its answer on the board. A number is a count, and no such sign."""
+    """Did the call report success? Then it rightly leaves its answer on the board.
+
+    A whole number is no such report, since it is more likely a count.
+    """
     value = recording.returned[call]
     return bool(value) and type(value) is not int and not recording.function[call].is_generator
 
 
 def _chosen_on_top(search: Search, rules: Puzzle) -> Trouble | None:
-    """A call that explores one choice, and then makes its next with the first still standing."""
+    """Find a call that explores one choice, and makes its next with the first standing."""
     recording, tree = search.recording, search.tree
     for node in range(2, len(tree)):
         earlier, now = tree.time_of(tree.parent[node]), tree.time_of(node)
@@ -81,7 +85,7 @@ def _chosen_on_top(search: Search, rules: Puzzle) -> Trouble | None:
 
 
 def _left_behind(search: Search, rules: Puzzle) -> Trouble | None:
-    """A recursive call that returns with a choice still standing, which no one takes back."""
+    """Find a recursive call that returns with a choice standing, which no one takes back."""
     recording, tree = search.recording, search.tree
     times, depths = np.array(tree.times), np.array(tree.depth)[np.array(tree.nodes)]
     began, ended = np.array(recording.began), np.array(recording.ended)

@@ -43,12 +43,12 @@ def columns(*children: widgets.Widget) -> widgets.HBox:
 
 
 def column(children: Sequence[Any], width: int) -> widgets.VBox:
-    """It takes at least this width, and moves to a line of its own in a narrow window."""
+    """A column of at least this width, which moves to a line of its own in a narrow window."""
     return widgets.VBox(children, layout={"flex": f"1 1 {width}px", "min_width": "0"})
 
 
 def beside(picture: widgets.Widget, controls: Sequence[Any]) -> widgets.HBox:
-    """The controls stand beside the picture, so that a laptop's screen holds both."""
+    """Put the controls beside the picture, so that a laptop's screen holds both."""
     return columns(picture, column(controls, 300).add_class("chesslab-controls"))
 
 

@@ -48,7 +48,7 @@ def show_with_still(panel: Any) -> None:
 
 
 def close_earlier_run(panel: Any) -> None:
-    """ipywidgets keeps every widget for ever, so close those of the cell's last run."""
+    """Close the widgets of this cell's last run, which ipywidgets would keep for ever."""
     request = kernel_request()
     if cell := request.get("metadata", {}).get("cellId"):
         run = request["header"]["msg_id"]

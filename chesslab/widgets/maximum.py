@@ -81,7 +81,7 @@ class MaximumExplorer(Panel):
         self.search(slow, lambda: self.searched.show(self._scenes[1]), quick=board.rows <= 4)
 
     def _keep_best(self, found: Placement | None) -> None:
-        """A search that goes on begins afresh. Its first finds must not replace a better one."""
+        """Keep the best find. A search that goes on begins afresh, with poorer ones."""
         if found and len(found) > len(self._scenes[1].pieces or ()):
             self._scenes[1] = Scene(found.board, found.piece, found.squares)
             self.searched.show(self._scenes[1])

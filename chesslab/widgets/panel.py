@@ -79,7 +79,7 @@ class Panel(widgets.VBox):
             control.observe(lambda _: guarded(), "value")
 
     def guarded(self, answer: Callable[..., object]) -> Callable[..., None]:
-        """An answer may set other controls. Those changes need no answers of their own."""
+        """Wrap a control's answer, so that the controls which it sets do not answer as well."""
 
         def run(*args: Any) -> None:
             with drawing_lock:
@@ -173,7 +173,7 @@ class Panel(widgets.VBox):
         slow.done(result)
 
     def wait(self) -> None:
-        """Until the searches are over. One may start the next."""
+        """Wait until the searches are over. One may start the next."""
         while True:
             with drawing_lock:
                 job = self._job

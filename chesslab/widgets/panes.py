@@ -14,7 +14,7 @@ CODE_ROWS, _CODE_WIDTH, _VARIABLES_WIDTH = 13, 79, 29  # lines, and characters
 
 
 def panes_html(step: Step) -> str:
-    """All three in one, since each message to the browser costs several milliseconds."""
+    """All three panes as one text, since each message to the browser costs milliseconds."""
     moment = step.moment
     variables = _rows(variable_lines(moment, _VARIABLES_WIDTH))
     if handed_back := returned(step.search, step.time):

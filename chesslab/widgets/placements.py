@@ -64,7 +64,7 @@ class PlacementsExplorer(Panel):
         self._ask()
 
     def _ask(self) -> None:
-        """Unless k has been chosen it follows the size. The slider ends at one too many."""
+        """Begin the search for the chosen k, which follows the size until the user has moved it."""
         piece, board = self.piece.chosen, self._board
         ceiling = Question(piece, board).ceiling
         self.k.max = ceiling + 1
@@ -100,7 +100,7 @@ class PlacementsExplorer(Panel):
         self.search(slow, self._show_any, is_small)
 
     def _show_any(self) -> None:
-        """The board comes first, and the count follows."""
+        """Show some placement at once, while the count is still being worked out."""
         found = None
         with suppress(GaveUp):
             if self.view.value == "placement":
@@ -108,7 +108,7 @@ class PlacementsExplorer(Panel):
         self.picture.show(Scene(self._board, self.piece.chosen, found.squares if found else ()))
 
     def _lacks(self, what: str) -> Callable[[GaveUp], None]:
-        """That a search ran out of time says nothing about how many placements there are."""
+        """What to say if time runs out. That says nothing about how many placements there are."""
         return lambda error: self.say(f"{what} is not finished. {error}")
 
     def _show_none(self) -> None:

@@ -76,7 +76,7 @@ class ChoiceSlider(Slider):
 
 
 class Clock(_Wired):
-    """It ticks in the browser, so the kernel is free between two frames."""
+    """A timer that ticks in the browser, so that the kernel is free between two frames."""
 
     _esm = read_files("wire.js", "clock.js")
     running = traitlets.Bool(False).tag(sync=True)

@@ -29,7 +29,7 @@ class Stop(BaseException):
 
 
 class _StopAgain(Stop):
-    """For a guest that catches everything: its handler's first line raises one more Stop."""
+    """A Stop for a guest that catches everything. Its handler's first line raises another."""
 
     def __init__(self) -> None:
         def refuse(*_: Any) -> NoReturn:
@@ -42,7 +42,7 @@ class _StopAgain(Stop):
 
 
 class _StopForGood(Stop):
-    """For a guest that catches that too: it is put to sleep while it makes this exception."""
+    """The last resort: the guest's thread is put to sleep while it makes this exception."""
 
     def __init__(self) -> None:
         if this_guest.get() and sys._getframe(1).f_globals is not globals():
@@ -160,7 +160,7 @@ def become_main(module: ModuleType, argv: list[str], folder: Path | None) -> Non
 
 
 def set_trace(tracer: Any) -> None:
-    """For the running guest. A debugger prints a warning at this, which is not the guest's."""
+    """Set the running guest's trace function, and keep a debugger's warning out of its print."""
     guest = this_guest.get()
     assert guest
     console, guest.console = guest.console, io.StringIO()

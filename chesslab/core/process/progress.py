@@ -20,7 +20,7 @@ def kernel_request() -> dict[str, Any]:
 
 
 def is_person_in_notebook() -> bool:
-    """Programs that run notebooks, such as nbval and nbgrader, do not offer to answer `input`."""
+    """Is a person running this cell? Unlike a person, nbval cannot answer `input`."""
     return bool(kernel_request().get("content", {}).get("allow_stdin"))
 
 
@@ -63,7 +63,7 @@ class Progress:
 
 
 def finish_before_next_cell(job: Job) -> None:
-    """For a job that runs a learner's code: the next cell must not find its globals half made."""
+    """Hold the next cell until this job is done, since they share their globals."""
 
     def wait(*_: Any) -> None:
         ipython().events.unregister("pre_run_cell", wait)

@@ -15,9 +15,9 @@ _limit_users: set[object] = set()
 
 @contextmanager
 def borrowed_limit() -> Iterator[None]:
-    """The limit is the user's own, or DEEP. It goes back only when no one is using it.
+    """Allow the limit to be raised to DEEP, and put it back once no one is using it.
 
-    Lowering it under a thread that is deeper already can take Python down.
+    Lowering it under a thread that is deeper already can crash Python.
     """
     global _usual_limit
     token = object()
