@@ -153,6 +153,17 @@ def test_a_closed_pipe_is_quiet():
 
 
 @posix
+@pytest.mark.parametrize(("words", "code"), [("verify -", 1), ("place queen 3", 1), ("tour 5", 0)])
+def test_a_closed_pipe_changes_no_verdict_and_loses_no_picture(tmp_path, words, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*COMMAND, *words.split(), "--save", tmp_path / "a.png"]
+    done = subprocess.run(command, input=b"Q Q\n. .", stdout=writer)
+    os.close(writer)
+    assert done.returncode == code and (tmp_path / "a.png").exists()
+
+
+@posix
 def test_ctrl_c_leaves_no_traceback():
     child = subprocess.Popen(
         COMMAND,

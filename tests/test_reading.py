@@ -94,6 +94,33 @@ def test_a_placement_is_read_as_it_was_written_or_refused(seed):
         assert (cl.fault(thing) is None) == brute.peaceful(piece, squares)
 
 
+TITLES = [
+    "Solution found by backtracking:",
+    "Checking my board",
+    "Name: Brooke",
+    "Name: Anna King",
+    "A detour: nqueens",
+    "N-Queens by backtracking",
+]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_words_round_a_board_never_change_its_verdict(seed):
+    rng = random.Random(seed)
+    n = rng.randint(4, 7)
+    squares = [(row, rng.randrange(n)) for row in range(n)]
+    for name, text in texts_of(squares, n, n, "Q"):
+        rows, title = text.split("\n"), rng.choice(TITLES)
+        rows[rng.choice([0, -1, rng.randrange(len(rows))])] += rng.choice([" <- here", " # last"])
+        for each in (f"{title}\n{text}", "\n".join(rows)):
+            try:
+                thing = cl.read(each)
+            except cl.InputError as error:
+                assert title not in each or "King" in title or "dashes" in name, (each, error)
+                continue
+            assert (thing.piece.name, [*thing.squares]) == ("queen", squares), each
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_listed_squares_get_the_right_verdict(seed):
     rng = random.Random(seed)
@@ -113,13 +140,20 @@ def test_listed_squares_get_the_right_verdict(seed):
         assert (cl.fault(thing) is None) == brute.peaceful(piece, squares)
 
 
-@pytest.mark.parametrize("form", [*GRIDS, "path"])
+PATHS = {
+    "path": str,
+    "path from 1": lambda path: str([(r + 1, c + 1) for r, c in path]),
+    "path of names": lambda path: " ".join(f"{'abcd'[c]}{3 - r}" for r, c in path),
+}
+
+
+@pytest.mark.parametrize("form", [*GRIDS, *PATHS])
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_tour_is_valid_until_two_numbers_are_swapped(form, first):
     for a, b in [(1, 1), *combinations(range(1, 13), 2)]:
         grid = [[{a: b, b: a}.get(n, n) - 1 + first for n in row] for row in TOUR]
         path = sorted(brute.open_squares(3, 4), key=lambda at: grid[at[0]][at[1]])
-        thing = cl.read(str(path) if form == "path" else GRIDS[form](grid))
+        thing = cl.read(PATHS[form](path) if form in PATHS else GRIDS[form](grid))
         assert (thing.board, [*thing.path]) == (cl.Board(3, 4), path)
         is_valid = all(brute.hits("knight", *step) for step in zip(path, path[1:], strict=False))
         assert (cl.fault(thing) is None) == is_valid
@@ -135,6 +169,9 @@ def test_a_tour_is_valid_until_two_numbers_are_swapped(form, first):
         ("R7/8/8/8/8/8/8/R7 w - - 0 1", "rooks at (0, 0) and (7, 0)"),
         ("Board: Q . .\n. Q .\n. . .", "queens at (0, 0) and (1, 1)"),
         ("Knight's tour\n1 0 0\n0 0 0", "leaves out 5 squares"),
+        ("Knight's tour:\n[(0, 0), (1, 1), (2, 2), (3, 3)]", "no knight's move"),
+        ("Knight's tour:\n[(0, 0), (2, 1), (0, 2)]", "leaves out 6 squares"),
+        ("| | |\n|---|---|\n|Q| |\n| |Q|", "queens at (0, 0) and (1, 1)"),
         (str(np.eye(30)), "queens at (0, 0) and (1, 1)"),
     ],
 )
@@ -158,16 +195,32 @@ def test_invalid_boards(text, fault):
         ("Q . . .\n. . Q .\nhalf way\nQ . . .\n. . . Q", "Line 3 is no row"),
         ("Q . . .\n. . Q .\n\nQ . . .\n. . Q .", "Line 3 is no row"),
         ("Rooks, not queens\n1 0\n0 1", "queens and rooks"),
+        (".Q..\n...Q\nQ...\nQ... <- my last queen", "Line 4 could be a row"),
+        ("15863724", "columns, or a tour"),
+        ("1\n3\n0\n2", "columns, or a tour"),
+        ("[1, 3, 0, 7]", "no column 7"),
+        ("X O X X\nX X X O\nO X X X\nX X O X", "Either x or o"),
+        ("4 queens\n[(0, 1), (1, 3), (2, 0)]", "says 4 pieces, but 3"),
+        (f"A tour of 5 x 5\n{lines(TOUR)}", "5 x 5, but the diagram is 3 x 4"),
+        (f"Closed tour\n{lines(TOUR)}", "not closed"),
+        ("a1, b3, c5 and d1", "no other words"),
         ("Nothing to see", "no diagram"),
         ("0 " * 20_000_000, "at most 128"),
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(17),
+    ids=range(26),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):
         cl.read(text)
+
+
+def test_a_closed_tour_may_end_by_repeating_its_start():
+    ring = [(0, 0), (1, 2), (2, 0), (0, 1), (2, 2), (1, 0), (0, 2), (2, 1)]
+    assert cl.read(f"A tour\n{[*ring, ring[0]]}").path == tuple(ring)
+    with pytest.raises(cl.InputError, match="no knight's move"):
+        cl.read(f"A tour\n{[*ring[:-1], ring[0]]}")
 
 
 @pytest.mark.parametrize("layout", ["Title,,,\n,,,\n{}", "{}\n,,,\n,,,", "{}"])

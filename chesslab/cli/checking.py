@@ -3,11 +3,9 @@
 import json
 from pathlib import Path
 
-import click
-
 from chesslab.checking.check import check
 from chesslab.checking.report import Report
-from chesslab.cli.output import Exit, remark
+from chesslab.cli.output import Exit, remark, say
 from chesslab.core.errors import one_of
 from chesslab.course.catalogue import TASKS
 from chesslab.scripts.script import script
@@ -20,9 +18,9 @@ def check_file(file: str, task: str, as_json: bool, limit: float | None, save: P
     if as_json:
         names = ("ok", "mistake", "case", "message", "hint")
         facts = {name: getattr(report, name) for name in names}
-        click.echo(json.dumps({"status": "right" if report else "wrong"} | facts))
+        say(json.dumps({"status": "right" if report else "wrong"} | facts))
     else:
-        click.echo(report._headline + (f"\nHint: {report.hint}" if report.hint else ""))
+        say(report._headline + (f"\nHint: {report.hint}" if report.hint else ""))
     if save:
         _save_player(report, save)
     elif not (report or as_json):

@@ -1,7 +1,6 @@
 """The commands and their options."""
 
 import json
-import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -13,7 +12,7 @@ import click
 from chesslab.cli import output
 from chesslab.cli.dialogue import converse
 from chesslab.cli.lab import copy_lessons, open_lab
-from chesslab.cli.output import Exit, board_json, remark
+from chesslab.cli.output import Exit, board_json, remark, say
 from chesslab.cli.verify import verdict
 from chesslab.core.board import Board
 from chesslab.core.errors import GaveUp, InputError, one_of, whole_number
@@ -36,18 +35,16 @@ class _Commands(click.Group):
             if sys.stdout is None:
                 raise InputError("The output is closed, so there is nowhere to write the answer.")
             code = super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:  # The reader has seen enough, as with `| head`.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            code = Exit.FOUND
+        except BrokenPipeError:  # It is stderr that is closed, so no one can be told.
+            code = Exit.FAILED
         except (InputError, OSError) as error:
             if ctx.meta.get("json") and ctx.invoked_subcommand == "check":
-                click.echo(json.dumps({"status": "bad-input", "ok": False, "message": str(error)}))
+                say(json.dumps({"status": "bad-input", "ok": False, "message": str(error)}))
             remark(f"Error: {error}")
             code = Exit.BAD_INPUT
         except GaveUp as error:
             if ctx.meta.get("json"):
-                click.echo(json.dumps(output.gave_up_json(error)))
+                say(json.dumps(output.gave_up_json(error)))
             remark(str(error))
             code = Exit.GAVE_UP
         except EOFError:
@@ -139,7 +136,7 @@ def maximum(
         "board": board_json(board),
         "max": most,
     }
-    click.echo(json.dumps(facts) if as_json else most)
+    say(json.dumps(facts) if as_json else most)
     if save:
         output.save(find_placement(piece, board, most, time_limit=time_limit), save)
     return Exit.FOUND
@@ -182,12 +179,12 @@ def place(
     if count:
         total = found.total
         facts |= {"status": "found" if total else "none", "count": total}
-        click.echo(json.dumps(facts) if as_json else total)
+        say(json.dumps(facts) if as_json else total)
     elif as_json:
         total = output.list_as_json(facts, found, most)
     else:
         total = output.list_as_text(found, style, most)
-    output.save(found[:1][0] if save and most == 1 and total else found, save)
+    output.save(found[0] if save and most == 1 and total else found, save)
     return Exit.FOUND if total else Exit.NONE
 
 
@@ -221,7 +218,7 @@ def tour(
     names = ("start", "found", "closed", "path", "calls", "visits", "reason")
     facts = {"status": "found" if found else "none", "board": board_json(board)}
     facts |= {name: getattr(found, name) for name in names}
-    click.echo(json.dumps(facts) if as_json else found.text())
+    say(json.dumps(facts) if as_json else found.text())
     if not found:
         remark(f"There is no tour. {found.reason}")
     output.save(found, save)
@@ -230,7 +227,7 @@ def tour(
 
 @main.command()
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--piece", help="What * and 1 stand for. Queens unless given.")
+@click.option("--piece", help="What * and 1 stand for, if not queens or what a title says.")
 @_json
 @_save
 def verify(file: str, piece: str | None, as_json: bool, save: Path | None) -> Exit:
@@ -242,7 +239,7 @@ def verify(file: str, piece: str | None, as_json: bool, save: Path | None) -> Ex
     if len(content) > _LARGEST_FILE:
         raise InputError(f"The file is larger than {_LARGEST_FILE:,} bytes.")
     is_valid, sentence, thing = verdict(decode(content), piece)
-    click.echo(json.dumps({"valid": is_valid, "message": sentence}) if as_json else sentence)
+    say(json.dumps({"valid": is_valid, "message": sentence}) if as_json else sentence)
     if thing is not None:
         output.save(thing, save)
     return Exit.FOUND if is_valid else Exit.NONE

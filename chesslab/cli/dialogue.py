@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from chesslab.cli.output import Exit, list_as_text, remark
+from chesslab.cli.output import Exit, list_as_text, remark, say
 from chesslab.core.board import as_board
 from chesslab.core.errors import InputError, one_of, whole_number
 from chesslab.core.pieces import as_piece
@@ -22,7 +22,7 @@ def converse() -> Exit:
     )
     if action == "max":
         k = max_pieces(piece, board)
-        print(k, flush=True)
+        say(k)
         if not _ask(f"List every placement of {k} (yes or no)", _is_yes):
             return Exit.FOUND
     else:

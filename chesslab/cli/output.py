@@ -1,6 +1,7 @@
 """What the commands write: results to stdout, remarks to stderr, and pictures to files."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterable
@@ -23,6 +24,16 @@ class Exit(IntEnum):
     GAVE_UP = 3
     FAILED = 4
     INTERRUPTED = 130
+
+
+def say(text: object, end: str = "\n") -> bool:
+    """Write a result. False if its reader has gone, as with `| head`: that changes no verdict."""
+    try:
+        click.echo(f"{text}{end}", nl=False)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
 
 
 def remark(text: str) -> None:
@@ -48,25 +59,26 @@ def list_as_text(placements: Iterable[Placement], style: str, limit: int | None 
             if input("-- Enter for more, q to stop -- ").strip().lower().startswith("q"):
                 remark(f"Stopped after {plural(count, 'placement')}.")
                 return count
-        click.echo(placement.text(style) + "\n")
         count += 1
+        if not say(placement.text(style) + "\n"):
+            return count
         if count == limit:
             remark(f"Stopped at the limit of {plural(count, 'placement')}.")
             return count
-    click.echo(f"{count} placement{'' if count == 1 else 's'}")
+    say(f"{count} placement{'' if count == 1 else 's'}")
     return count
 
 
 def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: int | None) -> int:
     """One JSON object, written as the placements are found. It is whole even after giving up."""
-    click.echo(json.dumps(head)[:-1] + ', "placements": [', nl=False)
+    is_read = say(json.dumps(head)[:-1] + ', "placements": [', end="")
     count = 0
     tail: dict[str, Any] = {"status": "failed", "complete": False}  # until it is known to be better
     try:
         for placement in placements:
-            click.echo(f"{',' if count else ''}\n{json.dumps(placement.squares)}", nl=False)
+            is_read &= say(f"{',' if count else ''}\n{json.dumps(placement.squares)}", end="")
             count += 1
-            if count == limit:
+            if count == limit or not is_read:
                 break
         tail = {"status": "found" if count else "none", "complete": count != limit}
     except KeyboardInterrupt:
@@ -77,7 +89,7 @@ def list_as_json(head: dict[str, Any], placements: Iterable[Placement], limit: i
         remark(str(error))
         raise SystemExit(Exit.GAVE_UP) from None
     finally:
-        click.echo("], " + json.dumps({"count": count} | tail)[1:])
+        say("], " + json.dumps({"count": count} | tail)[1:])
     return count
 
 

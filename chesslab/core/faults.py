@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from chesslab.core.board import Board, Square
+from chesslab.core.errors import InputError
 from chesslab.core.pieces import KNIGHT, Piece, attacking_pair, reaches
 from chesslab.core.results import Placement, Tour
 from chesslab.core.words import plural
+
+
+class InvalidTour(InputError):
+    """A diagram can be read, but its numbers or squares make no path."""
 
 
 def fault(thing: Board | Placement | Tour) -> str | None:

@@ -5,30 +5,29 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice, pairwise
+from string import digits
 
-from chesslab.core.board import MAX_SIDE, Board, Square, as_square
+from chesslab.core.board import MAX_SIDE, Board, Square
 from chesslab.core.errors import InputError
-from chesslab.core.pieces import KNIGHT, QUEEN, STANDARD, SYMBOLS, Piece, PieceLike, as_piece
+from chesslab.core.faults import InvalidTour
+from chesslab.core.pieces import KNIGHT, SYMBOLS, Piece, PieceLike, as_piece
 from chesslab.core.results import Placement, Tour
 from chesslab.core.words import brief, plural
+from chesslab.reading import lists
 from chesslab.reading.lines import TOO_LARGE, tidy
-from chesslab.reading.tables import EMPTY, Table, is_number, tables
+from chesslab.reading.tables import EMPTY, SQUARE_NAME, Table, is_number, tables
+from chesslab.reading.titles import Title
 
 Thing = Board | Placement | Tour
 UNNAMED_PIECE = {*"*1x👑"}
-SQUARE_NAME = re.compile(r"[a-z][1-9]\d?")
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
-_NEARLY_FULL = 0.75  # A list of squares that covers this share of its rectangle is a path.
+_BLANK_MARKDOWN_HEADING = re.compile(r"(?m)^\|[| ]*\n(?=\|[: ]*--)")
 _LISTING_FOOTER = re.compile(r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$")
 _TOUR_FOOTER = re.compile(r"res *= *[01] *, *steps *= *(\d{1,30})$")
 
 
-class InvalidTour(InputError):
-    """The diagram can be read, but its numbers make no path."""
-
-
 def read(text: str, piece: PieceLike | None = None) -> Thing:
-    """Read a diagram. Pieces drawn as `*` or `1` are queens unless `piece` says otherwise."""
+    """Read a diagram. `*` and `1` are queens unless `piece` or a title names another."""
     first, *more = islice(read_all(text, piece), 2)
     if more:
         raise InputError("The text holds more than one diagram. Give them one at a time.")
@@ -43,36 +42,51 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     ending = text.rstrip()[-200:]
     if "/" in text:
         text = _FEN.sub(_fen_as_grid, text)
-    titled = {STANDARD[name] for name in STANDARD if name in text[:200]}
-    usual = next(iter(titled)) if len(titled) == 1 else QUEEN
+    if text.count("-|\n") + text.count("- |\n") == 1:
+        text = _BLANK_MARKDOWN_HEADING.sub("\n", text, count=1)
+    title, lines = Title(text), cache(lambda: text.split("\n"))
     is_listing = bool(_LISTING_FOOTER.search(ending))
     footer, last = _TOUR_FOOTER.search(ending), None
-    is_titled_tour, lines = "tour" in text[:200], cache(lambda: text.split("\n"))
     for table in tables(text, is_listing):
-        if len(titled) > 1 and not given and table.marks - EMPTY <= UNNAMED_PIECE:
-            names = " and ".join(sorted(f"{each}s" for each in titled))
-            raise InputError(f"The text speaks of {names}. Say which piece is meant.")
-        if footer or is_titled_tour and table.marks <= {"0", "1"}:
-            yield _tour(table, int(footer[1]) if footer else 0)
+        squares = None if footer else lists.listed_squares(table)
+        if squares:
+            thing = _from_list(table, squares, given, title)
+        elif footer or title.says_tour and table.marks <= {"0", "1"}:
+            thing = _tour(table, int(footer[1]) if footer else 0)
         else:
-            _refuse_doubtful_gap(table, None if is_listing else last, lines)
-            yield _thing(table, given, usual)
+            _refuse_lost_row(table, None if is_listing else last, lines)
+            thing = _from_grid(table, given, title)
+        if not (last or isinstance(thing, Board)):
+            title.require_fit(thing, has_sides=isinstance(thing, Tour) or not squares)
+        yield thing
         last = table
     if not last:
         what = "The text holds no diagram" if ending else "The diagram is empty"
-        raise InputError(f"{what}. Give one line for each row of the board.")
+        raise InputError(
+            f"{what}. Give one line for each row of the board, or a list of squares with no "
+            "words among them."
+        )
 
 
 def _fen_as_grid(fen: re.Match[str]) -> str:
     return re.sub(r"\d", lambda run: "." * int(run[0]), fen[1]).replace("/", "\n") + "\n"
 
 
-def _thing(table: Table, given: Piece | None, usual: Piece) -> Thing:
-    if listed := _listed_squares(table):
-        return _from_squares(*listed, given, usual)
-    if any(
-        is_number(mark) and len(mark.strip("-")) > 1 or "2" <= mark <= "9" for mark in table.marks
-    ):
+def _from_list(table: Table, squares: list[Square], given: Piece | None, title: Title) -> Thing:
+    if given in (None, KNIGHT) and (title.says_tour or lists.fills_its_rectangle(squares)):
+        return lists.as_tour(table, squares)
+    return lists.as_placement(table, squares, given or title.piece())
+
+
+def _from_grid(table: Table, given: Piece | None, title: Title) -> Thing:
+    if any(map(SQUARE_NAME.fullmatch, table.marks)):
+        raise InputError("Give the names of the squares with no other words among them.")
+    if any(is_number(m) and len(m.strip("-")) > 1 or "2" <= m <= "9" for m in table.marks):
+        if len(table.cells) == 1 or table.widths == {1}:
+            raise InputError(
+                "These numbers could be the pieces' columns, or a tour. Write columns as a list, "
+                "such as [1, 3, 0, 2]."
+            )
         return _tour(table, 0)
     _refuse_doubtful_layout(table)
     board, marks = _grid(table)
@@ -95,18 +109,26 @@ def _thing(table: Table, given: Piece | None, usual: Piece) -> Thing:
         names = " and ".join(sorted(f"{kind}s" for kind in kinds))
         raise InputError(f"A placement holds one kind of piece, but here are {names}.")
     squares = tuple(square for square, mark in marks.items() if mark not in EMPTY)
-    return Placement(kinds.pop() if kinds else usual, board, squares)
+    return Placement(kinds.pop() if kinds else title.piece(), board, squares)
 
 
-def _refuse_doubtful_gap(table: Table, last: Table | None, lines: Callable[[], list[str]]) -> None:
+def _refuse_lost_row(table: Table, last: Table | None, lines: Callable[[], list[str]]) -> None:
     """Refuse a wide board that may have lost a row, or be part of a larger one."""
-    if len(table.cells) >= max(table.widths) or table.rows[0].bracket or _listed_squares(table):
+    width = max(table.widths)
+    if len(table.cells) >= width:
+        return
+    top, bottom = table.rows[0].line, table.rows[-1].line
+    for number in (top - 2, top - 1, bottom + 1, bottom + 2):  # A border may lie between.
+        beside = lines()[number] if 0 <= number < len(lines()) else ""
+        if _is_row_with_remark(beside, [lines()[row.line] for row in table.rows]):
+            raise InputError(f"Line {number + 1} could be a row, but has words in it too.")
+    if table.rows[0].bracket:
         return
     before = last.rows[-1:] if last and last.widths == table.widths else []
     for above, below in pairwise(before + table.rows):
         between = lines()[above.line + 1 : below.line]
         is_blank_row = "" in table.marks and between and not "".join(between).strip()
-        is_part = above in before and max(table.widths) % len(table.cells) == 0
+        is_part = above in before and width % len(table.cells) == 0
         if is_blank_row or is_part or re.search(r"[^\W\d_]", "".join(between)):
             raise InputError(
                 f"Line {above.line + 2} is no row, but stands between two. Is this one board or "
@@ -114,7 +136,16 @@ def _refuse_doubtful_gap(table: Table, last: Table | None, lines: Callable[[], l
             )
 
 
+def _is_row_with_remark(line: str, rows: list[str]) -> bool:
+    """Does the line hold a word, and also begin or end with a row's length of these rows' marks?"""
+    marks, length = {*"".join(rows), *SYMBOLS, *UNNAMED_PIECE, *digits}, min(map(len, rows))
+    parts = [(line[:length], line[length:]), (line[-length:], line[:-length])]
+    return any({*row} <= marks and re.search(r"[^\W\d_]", rest) for row, rest in parts)
+
+
 def _refuse_doubtful_layout(table: Table) -> None:
+    if table.marks == {"x", "o"} and 2 * table.words.count("x") > len(table.words):
+        raise InputError("Either x or o could be the piece. Write . for the empty squares.")
     if not table.marks & EMPTY and len({row.indent for row in table.rows}) > 1:
         raise InputError("Spaces cannot stand for empty squares. Write . for each of them.")
     if table.rows[0].bracket and len(table.cells) == 1 < len(table.cells[0]):
@@ -142,59 +173,6 @@ def _grid(table: Table) -> tuple[Board, dict[Square, str]]:
     cells = {(r, c): cell for r, row in enumerate(table.cells) for c, cell in enumerate(row)}
     board = Board(len(widths), usual, [at for at, cell in cells.items() if {*cell} == {"#"}])
     return board, {square: cells[square] for square in board.squares}
-
-
-def _listed_squares(table: Table) -> tuple[list[Square], int] | None:
-    """The squares of a list of names, of pairs or of columns, and the side of their board."""
-    if table.marks and all(map(SQUARE_NAME.fullmatch, table.marks)):
-        names = [name for row in table.cells for name in row]
-        side = max(max(int(name[1:]), ord(name[0]) - ord("a") + 1) for name in names)
-        side = side if len(names) in (side, side * side) and side > 3 else max(side, 8)
-        return [as_square(name, Board(side)) for name in names], side
-    if not (numbers := table.numbers) or not table.marks:
-        return None
-    first, width = table.rows[0], len(numbers[0])
-    is_binary = table.marks <= {"0", "1"}
-    is_one_line = bool(first.bracket) and first.line == table.rows[-1].line
-    if table.widths == {2} and not (first.bracket or is_binary or any(n > 1 for _, n in numbers)):
-        raise InputError("The first numbers could label rows. Write each square as (row, col).")
-    if table.widths == {2} and (first.bracket == "(" or not is_binary and len(numbers) > 1):
-        base = int(min(map(min, numbers)) == 1 and max(map(max, numbers)) ** 2 >= len(numbers))
-        base &= max(map(max, numbers)) in (len(numbers), len(numbers) ** 0.5)
-        squares = [(row - base, col - base) for row, col in numbers]
-        return squares, 1 + max(map(max, squares))
-    if is_binary and is_one_line and (len(numbers) == 1 or width == 2 and len(numbers) <= 4):
-        raise InputError(
-            f"{brief(numbers)} could be a grid of 0 and 1, or a list of squares. Write the grid "
-            "with a line for each row and no brackets, or the squares as (row, col)."
-        )
-    if len(numbers) == 1 and not is_binary and width > 1:
-        base = int(min(numbers[0]) == 1 and max(numbers[0]) == width)
-        squares = [(row, col - base) for row, col in enumerate(numbers[0]) if col != -1]
-        return squares, max(width, max(numbers[0]) + 1 - base)
-    if width > 2 and all(sorted(row) == sorted({*numbers[0]}) for row in numbers):
-        raise InputError("Each row looks like a list of columns. Give one placement at a time.")
-    return None
-
-
-def _from_squares(squares: list[Square], side: int, given: Piece | None, usual: Piece) -> Thing:
-    if off := [square for square in squares if min(square) < 0]:
-        raise InputError(f"The square {off[0]} is off the board: rows and columns count from 0.")
-    rows, cols = (1 + max(each) for each in zip(*squares or [(0, 0)], strict=True))
-    if (
-        given in (None, KNIGHT)
-        and len(squares) > max(8, _NEARLY_FULL * rows * cols)
-        and min(rows, cols) > 2
-    ):
-        return Tour(Board(rows, cols), squares[0], tuple(_each_once(squares, InvalidTour)))
-    return Placement(given or usual, Board(side), tuple(sorted(_each_once(squares, InputError))))
-
-
-def _each_once(squares: list[Square], error: type[InputError]) -> list[Square]:
-    for square, times in Counter(squares).most_common(1):
-        if times > 1:
-            raise error(f"The square {square} comes twice.")
-    return squares
 
 
 def _tour(table: Table, calls: int) -> Tour:

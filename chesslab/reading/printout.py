@@ -9,7 +9,6 @@ from typing import NamedTuple
 from chesslab.core.board import Board, Square
 from chesslab.core.errors import InputError
 from chesslab.core.pieces import SYMBOLS
-from chesslab.reading.boards import SQUARE_NAME
 from chesslab.reading.lines import SIZE, Row, tidy
 from chesslab.reading.tables import EMPTY, Cells, Table, is_number, tables
 
@@ -125,8 +124,8 @@ class Printout:
         """Guesses at the side of the board, the likeliest first."""
         guesses: Counter[int] = Counter()
         for table in self.boards or self._runs_of_sentences():
-            count = sum(map(len, table.cells)) if _is_names(table) else len(table.cells)
-            if table.widths == {2} or _is_names(table):
+            count = sum(map(len, table.cells)) if table.is_names else len(table.cells)
+            if table.widths == {2} or table.is_names:
                 guesses[int(count**0.5) if count > 16 and count**0.5 % 1 == 0 else count] += 1
             else:
                 guesses[max(table.widths)] += 1
@@ -143,8 +142,8 @@ class Printout:
             if table.widths == {n * n} and len(table.marks) == 2:  # a whole board on each line
                 rows = in_groups([cell for row in rows for cell in row], n)
                 table = Table(rows, table.rows)
-            if _is_names(table):
-                lists += [(table.lead, each) for each in in_groups(_names(table), n)]
+            if table.is_names:
+                lists += [(table.lead, each) for each in in_groups(table.words, n)]
             elif numbers and table.widths == {2} and (n > 2 or _are_pairs(table)):
                 base = int("0" not in table.marks and str(n) in table.marks)
                 pairs = [[r - base, c - base] for r, c in numbers if min(r, c) >= 0]
@@ -188,12 +187,12 @@ class Printout:
         rows: Cells = []
         for table in self.boards or self._runs_of_sentences():
             if (
-                _is_names(table)
+                table.is_names
                 or table.numbers
                 and table.widths == {2}
                 and (board.cols > 2 or table.rows[0].bracket == "(")
             ):
-                steps: list[object] = [*(table.numbers or _names(table))]
+                steps: list[object] = [*(table.numbers or table.words)]
                 if paths and paths[-1][0] == table.lead and len(paths[-1][1]) + len(steps) <= size:
                     paths[-1][1].extend(steps)
                 else:
@@ -232,7 +231,7 @@ def in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
 def _is_trimming(table: Table) -> bool:
     """Is it a lone number, a line of dots between answers, or an aside such as "O(n!)"?"""
     is_aside = table.lead and table.rows[0].bracket == "(" and table.widths <= {1, 2, 3}
-    if is_aside and not (table.numbers or _is_names(table)):
+    if is_aside and not (table.numbers or table.is_names):
         return True
     is_one_mark = len(table.cells) == len(table.marks) == 1
     return is_one_mark and (table.widths == {1} or not table.numbers)
@@ -243,14 +242,6 @@ def _are_pairs(table: Table) -> bool:
     first, *others = table.rows
     is_together = bool(others) and others[0].line == first.line or "col" in first.lead
     return first.bracket == "(" and is_together
-
-
-def _is_names(table: Table) -> bool:
-    return all(map(SQUARE_NAME.fullmatch, table.marks))
-
-
-def _names(table: Table) -> list[str]:
-    return [name for row in table.cells for name in row]
 
 
 def _is_grid_row(row: list[str], n: int, table: Table) -> bool:

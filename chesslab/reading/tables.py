@@ -11,6 +11,7 @@ from chesslab.core.errors import InputError
 from chesslab.reading.lines import TOO_LARGE, Break, Row, scan
 
 EMPTY = {*".-_0o·•□◻☐⬜⬛■", ""}
+SQUARE_NAME = re.compile(r"[a-z][1-9]\d?")
 Cells = list[list[str]]
 
 
@@ -28,6 +29,15 @@ class Table:
     @property
     def marks(self) -> set[str]:
         return {cell for row in self.cells for cell in row}
+
+    @property
+    def words(self) -> list[str]:
+        return [cell for row in self.cells for cell in row]
+
+    @property
+    def is_names(self) -> bool:
+        """Is every cell the name of a square, such as "a1"?"""
+        return all(map(SQUARE_NAME.fullmatch, self.marks))
 
     @property
     def widths(self) -> set[int]:
