@@ -291,3 +291,18 @@ def test_a_typed_maze_is_also_tried_with_its_way_out_walled_up(tmp_path):
     source = "FLOOR = 1" + MAZE.replace("ANSWER", "way").replace("== FLOOR", "+ (r == c == last)")
     driver = "maze = [[1, 0, 0], [1, 1, 0], [0, 1, 1]]\nprint(solve(maze) or 'No path')"
     assert verdicts(source, driver, "maze", tmp_path)[1].mistake == "illegal-move"
+
+
+LETTERS = {
+    "permutations": "[x + r for x in word for r in solve(word.replace(x, ''))] if word else ['']",
+    "subsets": "[x + r for r in solve(word[1:]) for x in ('', word[0])] if word else ['']",
+}
+
+
+@pytest.mark.parametrize("task", LETTERS)
+def test_a_function_for_the_letters_of_a_word(tmp_path, task):
+    source = f"def solve(word):\n    return {LETTERS[task]}\n"
+    driver = "print(solve('abc'))"
+    assert all(verdicts(source, driver, task, tmp_path))
+    for report in verdicts(source.replace(" if word", "[:5] if word"), driver, task, tmp_path):
+        assert (report.mistake, report.case) == ("missing", ("749",))

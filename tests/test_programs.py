@@ -174,7 +174,14 @@ def test_no_closed_tour_is_a_true_answer_on_an_odd_board(program):
     source = whole.tour().replace("no tour", "no closed tour")
     report = cl.check(program(source.replace("if ride(row", "if n % 2 == 0 and ride(row")), "tour")
     assert report.ok and "On n = 1, 5 it could not be judged" in report.message, report
+    source = source.replace("print('There is no closed tour.')", "closed_path = n % 2 and [][0]")
+    assert cl.check(program(source.replace("if ride(row", "if n % 2 == 0 and ride(row")), "tour")
     assert not cl.check(program(source.replace("if ride(row", "if False and ride(row")), "tour")
+
+
+def test_a_case_that_is_more_than_a_size_is_not_taken_for_one(program):
+    with pytest.raises(cl.InputError, match=r"f\(rows, cols, row, col\)"):
+        cl.check(program("n = 5\nprint(0)"), "count-tours")
 
 
 def test_an_animation_does_not_wait(program):

@@ -196,6 +196,7 @@ def test_invalid_boards(text, fault):
         ("Q . . .\n. . Q .\n\nQ . . .\n. . Q .", "Line 3 is no row"),
         ("Rooks, not queens\n1 0\n0 1", "queens and rooks"),
         (".Q..\n...Q\nQ...\nQ... <- my last queen", "Line 4 could be a row"),
+        (",Q,,\nReport,,,\n,,,\n,Q,,\nQ,,,\n,,Q,", "Line 2"),
         ("15863724", "columns, or a tour"),
         ("1\n3\n0\n2", "columns, or a tour"),
         ("[1, 3, 0, 7]", "no column 7"),
@@ -209,7 +210,7 @@ def test_invalid_boards(text, fault):
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(26),
+    ids=range(27),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):

@@ -43,14 +43,15 @@ def _try_only_size(trial: Trial, program: Script, seconds: float) -> None:
     """Run it once as it is written, and take its size from its text or from its print."""
     task, written = trial.entry.task, program.outline.size
     built_in = [size for size, _ in Counter(program.outline.built_in_sizes).most_common(1)]
+    unfit = InputError(f"{program.name} has a size that {task.name!r} cannot judge. {_ADVICE}")
     if written and not task._can_judge((written,)):
-        raise InputError(f"{program.name} has a size that {task.name!r} cannot judge. {_ADVICE}")
+        raise unfit
     run = Attempt(trial.entry, _own_case(trial, program, written or [*built_in, 8][0]), seconds)
     shown = [n for n in [*run.printout.sides(), *built_in] if program.mentions(n)]
     if not (size := written or next(iter(shown), None)):
         raise InputError(f"{program.name} does not show its size. {_ADVICE}")
     if not task._can_judge((size,)):
-        raise InputError(f"{program.name} has a size that {task.name!r} cannot judge. {_ADVICE}")
+        raise unfit
     ways_round = [size, size[::-1]] if isinstance(size, tuple) else [size]
     attempts = [run.taken_for((each, *run.case[1:])) for each in ways_round]
     trial.add(next((each for each in attempts if not each.diagnosis), attempts[0]))
@@ -75,6 +76,8 @@ def _try_without_arguments(trial: Trial, program: Script) -> Trial | None:
 def _try_own_size_too(trial: Trial, program: Script) -> str:
     """Try the size that its author wrote, and give a sentence on that for the report."""
     failure, case = trial.failure, _own_case(trial, program, size := program.outline.size)
+    if trial.entry.task._takes_start and "input(" in program.outline.text:
+        case = (size, 1, 1)  # It may ask for a start, although it has one as a constant too.
     is_settled = failure.case[0] == size if failure else size in {c[0] for c in trial.passed}
     if is_settled or not trial.entry.task._can_judge(case):
         return ""

@@ -9,6 +9,7 @@ from chesslab.checking.trial import Trial
 from chesslab.core.board import colour
 from chesslab.core.errors import is_integer
 from chesslab.core.process.jobs import clock
+from chesslab.scripts.script import Script
 
 LAST_LOOK_SECONDS = 3.0  # for cases beyond the usual ones
 _QUICK_SECONDS = 0.1
@@ -53,10 +54,11 @@ def may_rightly_find_none(attempt: Attempt) -> bool:
     diagnosis, (n, *start) = attempt.diagnosis, attempt.case
     if not (attempt.task._takes_start and is_integer(n) and n % 2 == 1):
         return False
-    if not diagnosis or diagnosis.mistake not in _FINDS_NONE:
+    mistake, program = diagnosis and diagnosis.mistake, attempt.function
+    if isinstance(program, Script) and "closed" in program.outline.text.lower():
+        return mistake in (*_FINDS_NONE, "crash")  # It is judged on the even boards instead.
+    if mistake not in _FINDS_NONE:
         return False
-    if attempt.printout.says_none and "no closed" in attempt.printout.text:
-        return True
     if start or n == 1:
         return False
     if attempt.used_chance:

@@ -7,7 +7,7 @@ from chesslab.checking.attempt import Attempt, Entry
 from chesslab.checking.program_sizes import try_sizes
 from chesslab.checking.program_starts import LAST_LOOK_SECONDS, may_rightly_find_none
 from chesslab.checking.trial import Trial
-from chesslab.core.errors import is_integer
+from chesslab.core.errors import InputError, is_integer
 from chesslab.core.process.jobs import clock
 from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
@@ -29,6 +29,7 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> Tr
     if program.function_for(cases[0]):
         trial = _try_its_function(trial, program, cases, time_limit)
     elif first and is_integer(first[0]):
+        _require_only_a_size(entry, first)
         trial = try_sizes(Trial(replace(entry, reads_print=True)), program, cases, time_limit)
     else:
         trial = _try_other_puzzles(
@@ -37,6 +38,14 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> Tr
     if trial.passed and "random" in program.outline.text:
         _try_again_and_again(trial)
     return trial
+
+
+def _require_only_a_size(entry: Entry, case: Case) -> None:
+    if len(case) > 1 and not entry.task._takes_start:
+        raise InputError(
+            f"The task {entry.task.name!r} is for a function f({', '.join(entry.task._parameters)})"
+            ', and a whole program can be given only a size, or a start for the task "tour".'
+        )
 
 
 def _try_its_function(

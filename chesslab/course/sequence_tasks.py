@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import combinations, permutations
+from string import digits
 from typing import Any
 
 from chesslab.core.words import brief
+from chesslab.course.dialects import dialect
 from chesslab.judging.by_rules import fault_in, picture_of
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
 from chesslab.judging.printed import Judge, judge_total, unread
@@ -26,6 +28,8 @@ def _judge_all(
         return absent(
             answer, f"{list(right[-1])} is an answer", picture_of(puzzle, [*enumerate(right[-1])])
         )
+    if isinstance(answer, list):
+        answer = [*map(_as_numbers, answer)]
     if not (isinstance(answer, list) and all(isinstance(each, list) for each in answer)):
         return unreadable(answer, "a list of answers, each a list, a tuple or a set of items")
     for each in answer:
@@ -47,6 +51,12 @@ def _judge_all(
     return None
 
 
+def _as_numbers(answer: Any) -> Any:
+    """A function for letters gets the items as digits, and so answers with "47" or ["4", "7"]."""
+    is_text = isinstance(answer, list | str) and all(each in [*digits] for each in answer)
+    return [*map(int, answer)] if is_text else answer
+
+
 def _judge_orders(answer: Any, items: list[int]) -> Diagnosis | None:
     return _judge_all(answer, Permutations(items), [*permutations(items)], tuple)
 
@@ -66,6 +76,9 @@ class _SequenceTask(Task):
         if not (rows := [[*map(int, re.findall(r"\d", a + c))] for a, _, c in found]):
             return unread(printout, "Print each answer on a line of its own.")
         return judge(rows) or judge_total(printout.totals(0, is_worded=True), len(rows))
+
+    def _dialects(self) -> list[Task]:
+        return [dialect(self, "as a string", lambda items: ("".join(map(str, items)),))]
 
 
 _ITEMS = [([7, 4, 9, 5, 8][:n],) for n in range(1, 6)]  # None of them could be an index.

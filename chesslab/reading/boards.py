@@ -115,7 +115,8 @@ def _from_grid(table: Table, given: Piece | None, title: Title) -> Thing:
 def _refuse_lost_row(table: Table, last: Table | None, lines: Callable[[], list[str]]) -> None:
     """Refuse a wide board that may have lost a row, or be part of a larger one."""
     width = max(table.widths)
-    if len(table.cells) >= width:
+    last = last if last and last.widths == table.widths else None
+    if all(len(each.cells) >= width for each in (table, last or table)):
         return
     top, bottom = table.rows[0].line, table.rows[-1].line
     for number in (top - 2, top - 1, bottom + 1, bottom + 2):  # A border may lie between.
@@ -124,7 +125,7 @@ def _refuse_lost_row(table: Table, last: Table | None, lines: Callable[[], list[
             raise InputError(f"Line {number + 1} could be a row, but has words in it too.")
     if table.rows[0].bracket:
         return
-    before = last.rows[-1:] if last and last.widths == table.widths else []
+    before = last.rows[-1:] if last else []
     for above, below in pairwise(before + table.rows):
         between = lines()[above.line + 1 : below.line]
         is_blank_row = "" in table.marks and between and not "".join(between).strip()

@@ -112,6 +112,7 @@ STARTS = {
     "rows and columns as arguments": "import sys\nn = int(sys.argv[1])\ncols = int(sys.argv[2])\nrow, col = divmod(int(sys.argv[3]), cols)\nassert cols == n",
     "a prompt that shows the size": "SIZE = 6\nn = SIZE\nrow = int(input(f'Row, below {SIZE}: '))\ncol = int(input(f'Column, below {SIZE}: '))",
     "start only": "n = 6\nrow, col = map(int, input('Where does it start? ').split())",
+    "asks, and has one too": "n = 6\nstart = (0, 0)\nrow, col = map(int, input('Start: ').split())",
     "on a dark square": "n = 6\nrow, col = 1, 0",
 }
 TOUR_PRINTS = {
