@@ -24,9 +24,9 @@ class Trial:
 
     entry: Entry
     passed: list[Case] = field(default_factory=list)
-    refused: list[Attempt] = field(default_factory=list)
-    set_aside: list[Case] = field(default_factory=list)
-    skipped: int = 0
+    refused: list[Attempt] = field(default_factory=list)  # declined by the program
+    set_aside: list[Case] = field(default_factory=list)  # unfair to judge it on
+    skipped: int = 0  # the large cases that it was too slow for
     failure: Attempt | None = None
     slowest: float = 0
     gaps: set[str] = field(default_factory=set)  # sentences on what its passes do not cover
@@ -57,7 +57,7 @@ class Trial:
             self.set_aside.append(attempt.case)
             self.gaps.add(_STUCK if attempt.shows_a_stuck_board else "")
             return
-        if _is_borne_out(attempt):
+        if _bare_yes_counts(attempt):
             attempt.diagnosis, attempt.remark = None, _SHOWS_NONE
         attempt.diagnosis = _second_call(attempt) or attempt.diagnosis
         if attempt.diagnosis:
@@ -107,7 +107,7 @@ def _runs(numbers: list[int]) -> str:
     return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs)
 
 
-def _is_borne_out(attempt: Attempt) -> bool:
+def _bare_yes_counts(attempt: Attempt) -> bool:
     """Does a program's bare "yes" count? One solution must be enough, and be reached."""
     task, diagnosis = attempt.task, attempt.diagnosis
     if task._wants_all or not (

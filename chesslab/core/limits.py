@@ -32,7 +32,7 @@ class Budget:
     """Counts the steps of one search, and ends it with GaveUp when time or memory is spent.
 
     Use it in a `with` block. Time outside the block is not charged. Memory is, so that a caller
-    who keeps every result of a listing is stopped too.
+    who keeps every result of a listing is stopped too, unless there is no time limit.
     """
 
     def __init__(self, time_limit: float | None, unit: str = "step", quiet: bool = False) -> None:
@@ -44,7 +44,7 @@ class Budget:
         self.best: Any = None  # the best that it has found, if there is such a thing
         self._next_look = 0.0
         self._progress = Progress()
-        self._most_memory = 0 if self.seconds < math.inf else math.inf
+        self._most_memory = 0 if self.seconds < math.inf else math.inf  # 0 until measured
 
     def __enter__(self) -> "Budget":
         self._began = clock() - self.spent

@@ -73,7 +73,7 @@ class BitBoard:
 
     @lazy
     def parts(self) -> list[int]:
-        """Sets of squares that never attack one another, and so can be counted apart."""
+        """Sets of squares with no attack from one set to another, so that each is counted alone."""
         if any(map(colour, self.moves)):
             return [self.open]
         return [self.light, self.open & ~self.light]

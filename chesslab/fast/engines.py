@@ -1,12 +1,11 @@
 """Which engine answers which question, and why. Every choice here is about speed alone.
 
-A board's `window` is how many squares ahead, in row order, a piece can attack. A table of free
-squares has a key for each pattern within that window, so it can double with each of them.
+A board's `window` is the rows that a piece can reach, times the board's shorter side. That is about
+how many squares ahead a piece matters. A table has a key for each pattern of free squares within
+the window, so it can double with each of them.
 """
 
-from collections.abc import Callable
 from math import comb
-from typing import NamedTuple
 
 from chesslab.core.limits import Budget
 from chesslab.core.pieces import BISHOP, KNIGHT, QUEEN, ROOK, STANDARD
@@ -22,7 +21,8 @@ from chesslab.fast.queens import count_queens
 _NARROW_WINDOW = 12
 # Beyond this window a table has millions of keys, so it is worth looking for a reason to skip it.
 _WIDE_WINDOW = 20
-# Beyond this window a table would not fit in memory, and a search of up to 10**8 steps is better.
+# Beyond this window a table may not fit in memory, so up to five pieces are tried in every way,
+# if that takes under 10**8 steps.
 _HOPELESS_WINDOW, _LONGEST_SEARCH = 60, 10**8
 # A memo with this window for each separate part of the board takes a few megabytes.
 _MEMO_WINDOW = 16
@@ -31,13 +31,6 @@ _SWEEP_WINDOW = 16
 # On fewer squares than this, a search settles a tour as soon as Warnsdorff's rule would find one.
 # A closed tour can fail at its very last move, so there the search is good for fewer.
 _SEARCH_FIRST_BELOW, _SEARCH_FIRST_IF_CLOSED = 100, 20
-
-
-class Engine(NamedTuple):
-    """One way to count. `answer` gives None if the question is not for this engine."""
-
-    reason: str
-    answer: Callable[[BitBoard, int, int, Budget], int | None]
 
 
 def _by_choosing(bitboard: BitBoard, free: int, k: int, budget: Budget) -> int | None:
@@ -78,20 +71,20 @@ def _by_table(bitboard: BitBoard, free: int, k: int, budget: Budget) -> int:
     return count_each_k(bitboard, free, k, budget)[k]
 
 
-# The first that gives a number is used.
+# Each engine gives the count, or None if the question is not for it. The first count is used.
 ENGINES = [
-    Engine("One piece has no other to attack, and too many have no room.", _by_choosing),
-    Engine("Rooks and bishops stand on a staircase of lines, which has a formula.", _by_recurrence),
-    Engine("For a few pieces, trying them all is less work than a wide table.", _by_search),
-    Engine("If each row needs a queen, NumPy can search many rows at once.", _by_rows),
-    Engine("Above the upper bound there are none, and at it knights have few.", _by_bound),
-    Engine("Otherwise, sweep the board with a table of the squares that are free.", _by_table),
+    _by_choosing,  # One piece has no other to attack, and too many have no room.
+    _by_recurrence,  # Rooks and bishops stand on a staircase of lines, which has a formula.
+    _by_search,  # For a few pieces, trying them all is less work than a wide table.
+    _by_rows,  # If each row needs a queen, NumPy can search many rows at once.
+    _by_bound,  # Above the upper bound there are none, and at it knights have few.
+    _by_table,  # Otherwise, sweep the board with a table of the squares that are free.
 ]
 
 
 def count(bitboard: BitBoard, free: int, k: int, budget: Budget) -> int:
     """How many ways are there to put k pieces on the free squares?"""
-    answers = (engine.answer(bitboard, free, k, budget) for engine in ENGINES)
+    answers = (engine(bitboard, free, k, budget) for engine in ENGINES)
     return next(each for each in answers if each is not None)
 
 

@@ -1,4 +1,4 @@
-"""A largest placement: by a pattern on a plain board, and by search elsewhere."""
+"""A largest placement: by a pattern, by pairing off lines for rooks and bishops, or by search."""
 
 import random
 from collections import defaultdict

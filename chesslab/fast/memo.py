@@ -36,7 +36,7 @@ class Memo:
             known[free] = total = (known.get(empty) or ways(empty)) + (
                 (known.get(taken) or ways(taken)) << width
             )
-            if len(known) % 256 == 0:  # An entry takes 150 bytes, and one for each 7 bits in it.
+            if len(known) % 256 == 0:
                 self.held += 256 * (150 + (free.bit_length() + total.bit_length()) // 7)
                 budget.hold(self.held)
                 budget.step(256)

@@ -161,7 +161,7 @@ class Task:
         return tuple("abcdefghij"[:count]) if count != 1 else ("n",)
 
     def _side(self, case: Case) -> int | None:
-        """The size of the case, for the report."""
+        """The side of the case's board, or None if the task's cases have no size."""
         return None
 
     def _is_small(self, case: Case) -> bool:
@@ -169,6 +169,7 @@ class Task:
         return False
 
     def _may_refuse(self, case: Case) -> bool:
+        """May a program decline this case, as one does that needs at least four queens?"""
         return False
 
     def _is_written_for_larger(self, error: BaseException | None, program: str) -> bool:

@@ -15,6 +15,8 @@ Look = Callable[[Any], Any]
 
 
 class Conflict(NamedTuple):
+    """A rule that a choice breaks."""
+
     kind: str  # as in `report.mistake`
     sentence: str  # for a choice that was made
     places: tuple[Any, ...]  # the earlier place and the new one, or just the new one
@@ -30,14 +32,14 @@ class Puzzle:
     """A puzzle's rules, picture and words. A choice is a place and what goes there."""
 
     has_rules = True  # Without them, nothing is said of solutions or of trouble.
-    counts_solutions = True
+    counts_solutions = True  # False if it is not known what makes a solution.
     has_squares = True  # Are the places (row, col)?
     needs_undo = True  # Is it a fault to go on with a failed choice still standing?
     one_at_a_time = True  # Must a search make just one choice for each call?
     may_be_greedy = False  # Can a search that never takes anything back be a search for it?
     collects = False  # Is the state a list of answers, not something that a search extends?
     is_ordered = False  # Do the rules depend on the order of the choices?
-    is_taught = False
+    is_taught = False  # Is the search one of the kit's own?
     shows_case = False  # Is the picture worth showing before any choice is made?
 
     def readings(self, variable: Variable) -> Iterable[Reading]:

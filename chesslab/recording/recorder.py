@@ -50,7 +50,7 @@ class Recording:
         only: CodeType | None = None,
     ) -> None:
         self.watchlist = Watchlist(compute)
-        self.variables: list[Variable] = []  # those that can change from within
+        self.variables: list[Variable] = []  # the lists, sets, dicts and objects
         self.events = array("Q", [0])
         self.states: list[State] = [()]  # for each event, the names of its call
         self.caller, self.began, self.ended = array("I", [0]), array("I", [0]), array("I", [0])
@@ -143,7 +143,7 @@ class Recording:
         deepest = next_look = 0
         any_sets_nonlocal = False
 
-        def look_up() -> None:
+        def check_limits() -> None:
             nonlocal next_look
             if len(events) > max_lines:
                 stop_guest(f"It reached the limit of {max_lines:,} recorded lines.")
@@ -199,7 +199,7 @@ class Recording:
                     watchlist.after_change(pending, frame, len(events) - 1)
             if event == "line":
                 if len(events) > next_look:
-                    look_up()
+                    check_limits()
                 line = frame.f_lineno
                 states.append(state)
                 events.append(here | line)

@@ -18,6 +18,7 @@ class CounterBoard:
         self.count_step = count_step
         self.pieces: list[Square] = []
         self.counters = dict.fromkeys(board.squares, 0)
+        # A square whose piece was lifted stays out of use, so that each placement comes once.
         self.tried: set[Square] = set()
         self.undo_stack: list[Square] = []
 
