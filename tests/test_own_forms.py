@@ -300,9 +300,10 @@ LETTERS = {
 
 
 @pytest.mark.parametrize("task", LETTERS)
-def test_a_function_for_the_letters_of_a_word(tmp_path, task):
+@pytest.mark.parametrize("driver", ["print(solve('abc'){})", "print(*solve(input()){}, sep='\\n')"])
+def test_a_function_for_the_letters_of_a_word(tmp_path, task, driver):
     source = f"def solve(word):\n    return {LETTERS[task]}\n"
-    driver = "print(solve('abc'))"
-    assert all(verdicts(source, driver, task, tmp_path))
-    for report in verdicts(source.replace(" if word", "[:5] if word"), driver, task, tmp_path):
+    assert all(verdicts(source, driver.format(""), task, tmp_path))
+    for report in verdicts(source.replace(" if word", "[:5] if word"), "", task, tmp_path):
         assert (report.mistake, report.case) == ("missing", ("749",))
+    assert not verdicts(source, driver.format("[1:]"), task, tmp_path)[1]

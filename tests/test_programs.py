@@ -179,6 +179,17 @@ def test_no_closed_tour_is_a_true_answer_on_an_odd_board(program):
     assert not cl.check(program(source.replace("if ride(row", "if False and ride(row")), "tour")
 
 
+def test_a_greedy_function_is_tried_from_the_other_starts(program, monkeypatch):
+    monkeypatch.setattr("chesslab.checking.program_starts._QUICK_SECONDS", 60)
+    search = whole.TOUR.partition("if ride(row")[0] + "return ride(row, col, 1) and board"
+    greedy = search.replace("len(free(*square))):", "len(free(*square)))[:1]:")
+    source = "def tour(n, row, col):\n" + textwrap.indent(greedy, "    ")
+    exec(source, names := {})
+    for report in cl.check(names["tour"], "tour"), cl.check(program(source), "tour"):
+        assert report.mistake == "missing" and not names["tour"](*report.case)
+        assert report.case not in [(5, 0, 0), (5, 2, 2), (5, 0, 4)]
+
+
 def test_a_case_that_is_more_than_a_size_is_not_taken_for_one(program):
     with pytest.raises(cl.InputError, match=r"f\(rows, cols, row, col\)"):
         cl.check(program("n = 5\nprint(0)"), "count-tours")

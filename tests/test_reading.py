@@ -101,6 +101,8 @@ TITLES = [
     "Name: Anna King",
     "A detour: nqueens",
     "N-Queens by backtracking",
+    "Out[3]:",
+    "Queens (n=4), solution #2 of 92",
 ]
 
 
@@ -197,6 +199,13 @@ def test_invalid_boards(text, fault):
         ("Rooks, not queens\n1 0\n0 1", "queens and rooks"),
         (".Q..\n...Q\nQ...\nQ... <- my last queen", "Line 4 could be a row"),
         (",Q,,\nReport,,,\n,,,\n,Q,,\nQ,,,\n,,Q,", "Line 2"),
+        ("(0, 0) -> (1, 2)\n(1, 2) -> (0, 0)", "could be a move"),
+        ("Knights\nK . .\n. . K\n. . .", "Write N for a knight"),
+        ("Before, they moved like rooks:\n1 0\n0 1", "Say which piece"),
+        ("Lab 3: Queens and Knight's Tour\n1 0\n0 1", "knights and queens"),
+        (",row,col\n0,0,1\n1,1,3\n2,2,0\n3,3,2", "could label rows"),
+        ("0 1 0 0\n0 0 0 2\n3 0 0 0\n0 0 4 0", "numbered pieces"),
+        (f"Re-entrant tour\n{lines(TOUR)}", "not closed"),
         ("15863724", "columns, or a tour"),
         ("1\n3\n0\n2", "columns, or a tour"),
         ("[1, 3, 0, 7]", "no column 7"),
@@ -210,7 +219,7 @@ def test_invalid_boards(text, fault):
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(27),
+    ids=range(34),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):
@@ -224,7 +233,9 @@ def test_a_closed_tour_may_end_by_repeating_its_start():
         cl.read(f"A tour\n{[*ring[:-1], ring[0]]}")
 
 
-@pytest.mark.parametrize("layout", ["Title,,,\n,,,\n{}", "{}\n,,,\n,,,", "{}"])
+@pytest.mark.parametrize(
+    "layout", ["Title,,,\n,,,\n{}", "No closed tour, so an open one:\n{}", "{}\n,,,\n,,,", "{}"]
+)
 @pytest.mark.parametrize("number", ["{}", "{:.1E}"])
 def test_blank_rows_around_a_full_spreadsheet_are_no_squares(layout, number):
     rows = "\n".join(",".join(map(number.format, row)) for row in TOUR)

@@ -14,6 +14,7 @@ from chesslab.checking.attempt import Entry
 from chesslab.checking.blanks import what_is_left
 from chesslab.checking.evidence import explain
 from chesslab.checking.one_call import case_of, judge_call
+from chesslab.checking.program_starts import try_other_starts_of_a_function
 from chesslab.checking.programs import try_program
 from chesslab.checking.report import Report, not_started
 from chesslab.checking.shapes import fits, in_its_dialect, line_that_fits, way_through_class
@@ -107,6 +108,7 @@ def _check_function(entry: Entry, cases: list[Case], limit: float | None, names:
         entry.function, given = way.call, ", ".join(task._parameters[:count])
         name = f"(lambda {given}: {way.written(given)})"
     trial = Trial(entry).run(cases, limit)
+    try_other_starts_of_a_function(trial)
     failure = trial.failure
     if failure and (left := what_is_left(function, failure.outcome.error)):
         return not_started(failure.case, left)

@@ -1,4 +1,4 @@
-"""The starts that a tour program is tried from. Whether it takes one shows only when it asks."""
+"""The starts that a tour is tried from. Whether a program takes one shows only when it asks."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -6,7 +6,7 @@ from itertools import product
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.traced import trace
 from chesslab.checking.trial import Trial
-from chesslab.core.board import colour
+from chesslab.core.board import Board, colour
 from chesslab.core.errors import is_integer
 from chesslab.core.process.jobs import clock
 from chesslab.scripts.script import Script
@@ -47,6 +47,20 @@ def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
             return
         if not (attempt.refuses or may_rightly_find_none(attempt)):
             trial.add(attempt)
+
+
+def try_other_starts_of_a_function(trial: Trial) -> None:
+    """Try a quick function from the rest of 5 x 5. Only a failure shows in the report."""
+    if not (trial.entry.task._takes_start and trial.passed and len(trial.passed[-1]) == 3):
+        return
+    for square in Board(5).squares:
+        if trial.failure or trial.slowest > _QUICK_SECONDS:
+            return
+        if colour(square) == 0 and not trial.has_tried(case := (5, *square)):
+            attempt = Attempt(trial.entry, case, 5 * _QUICK_SECONDS)
+            if attempt.outcome.limit:
+                return
+            trial.failure = attempt if attempt.diagnosis and not attempt.refuses else None
 
 
 def may_rightly_find_none(attempt: Attempt) -> bool:

@@ -5,7 +5,11 @@ from dataclasses import replace
 
 from chesslab.checking.attempt import Attempt, Entry
 from chesslab.checking.program_sizes import try_sizes
-from chesslab.checking.program_starts import LAST_LOOK_SECONDS, may_rightly_find_none
+from chesslab.checking.program_starts import (
+    LAST_LOOK_SECONDS,
+    may_rightly_find_none,
+    try_other_starts_of_a_function,
+)
 from chesslab.checking.trial import Trial
 from chesslab.core.errors import InputError, is_integer
 from chesslab.core.process.jobs import clock
@@ -13,6 +17,7 @@ from chesslab.judging.diagnosis import Diagnosis
 from chesslab.judging.task import Case
 from chesslab.scripts.script import Script
 
+_SHORT_WORD = ("abc",)  # A program that asks for a word is given a case of this length.
 _LIKE_ITS_OWN = " The cases took the place of its own puzzle. No other size was tried."
 
 
@@ -35,6 +40,8 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> Tr
         trial = _try_other_puzzles(
             Trial(replace(entry, reads_print=True)), program, cases, time_limit
         )
+    if entry.task._takes_start and "closed" in program.outline.text.lower():
+        trial.gaps.add(" Whether a tour is closed is not checked.")
     if trial.passed and "random" in program.outline.text:
         _try_again_and_again(trial)
     return trial
@@ -54,10 +61,14 @@ def _try_its_function(
     """Check the program's solver. If that is right, check what the rest prints too."""
     way = program.function_for(cases[0])
     assert way
-    if re.search(r"(?i)x(_?start|0)?=\{row", way.code):  # An x may be the row or the column.
+    has_x = re.search(r"(?i)x(_?start|0)?=\{row", way.code)
+    if has_x:  # An x may be the row or the column.
         cases = [(n, row, col) for n, row, col in cases if row == col]
     checked = f" What was checked is {way.written('...')}"
-    failure = trial.run(cases, time_limit).failure
+    trial.run(cases, time_limit)
+    if not has_x:
+        try_other_starts_of_a_function(trial)
+    failure = trial.failure
     is_misfit = failure and isinstance(failure.outcome.error, TypeError | AttributeError)
     if failure and failure.diagnosis and is_misfit and failure.case == cases[0]:
         sentence = "That call was a guess, and may not be how it is meant to be called."
@@ -68,7 +79,7 @@ def _try_its_function(
     if failure or not program.outline.has_driver:
         return trial.with_remark(f"{checked}.")
     whole = replace(trial.entry, function=program.as_a_whole(), reads_print=True)
-    own = program.own_case(cases[0])
+    own = _SHORT_WORD if program.asks_for_word(cases[0]) else program.own_case(cases[0])
     if case := next((each for each in trial.passed if own and len(each[0]) == len(own[0])), None):
         attempt = Attempt(whole, case, whole.task.time_limit)
         if not attempt.diagnosis:

@@ -18,6 +18,7 @@ from chesslab.reading.printout import Printout
 
 # As in "The subsets of [1, 2]" or "Input: [1, 2]", which is no answer.
 _HEADING = re.compile(r"\b(of|for|input|original|given)\b[a-z :=]{0,15}[\[({][\d,'\" ]*[])}]")
+_WORDS = re.compile(r"[\[({](?=[^][\n]*'(\d\d+|)'[],)}])('\d*',? ?)+[])}]")  # as in ['47', '74']
 
 
 def _judge_all(
@@ -66,15 +67,22 @@ def _judge_subsets(answer: Any, items: list[int]) -> Diagnosis | None:
     return _judge_all(answer, Subsets(items), right, frozenset)
 
 
+def _each_in_brackets(words: re.Match[str]) -> str:
+    return re.sub(r"'(\d*)'", r"[\1]", words[0])
+
+
 class _SequenceTask(Task):
     _answer_is_one_row = True
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
         """Read an answer from each line or bracket. Each digit is an item, even with no space."""
-        text = _HEADING.sub("", printout.text, count=1)
+        text = _WORDS.sub(_each_in_brackets, _HEADING.sub("", printout.text, count=1))
         found = re.findall(r"[\[({]([\d,'\" ]*)[])}]|set(\(\))|^([\d, ]+)$", text, re.M)
         if not (rows := [[*map(int, re.findall(r"\d", a + c))] for a, _, c in found]):
             return unread(printout, "Print each answer on a line of its own.")
+        has_blank_line = bool(re.search(r"(?m)^ *\n", text)) and "[" not in text
+        if has_blank_line and not judge([*rows, []]):  # That is how the empty word is printed.
+            rows.append([])
         return judge(rows) or judge_total(printout.totals(0, is_worded=True), len(rows))
 
     def _dialects(self) -> list[Task]:

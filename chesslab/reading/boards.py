@@ -15,13 +15,14 @@ from chesslab.core.results import Placement, Tour
 from chesslab.core.words import brief, plural
 from chesslab.reading import lists
 from chesslab.reading.lines import TOO_LARGE, tidy
-from chesslab.reading.tables import EMPTY, SQUARE_NAME, Table, is_number, tables
+from chesslab.reading.tables import EMPTY, SQUARE_NAME, Table, count_up_or_down, is_number, tables
 from chesslab.reading.titles import Title
 
 Thing = Board | Placement | Tour
 UNNAMED_PIECE = {*"*1x👑"}
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
 _BLANK_MARKDOWN_HEADING = re.compile(r"(?m)^\|[| ]*\n(?=\|[: ]*--)")
+_NOTEBOOK_PROMPT = re.compile(r"(?m)^(out|in) ?\[ ?\d*\]:")
 _LISTING_FOOTER = re.compile(r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$")
 _TOUR_FOOTER = re.compile(r"res *= *[01] *, *steps *= *(\d{1,30})$")
 
@@ -40,6 +41,7 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     given = None if piece is None else as_piece(piece)
     text = tidy(text)
     ending = text.rstrip()[-200:]
+    text = _NOTEBOOK_PROMPT.sub("", text) if "]:" in text else text
     if "/" in text:
         text = _FEN.sub(_fen_as_grid, text)
     if text.count("-|\n") + text.count("- |\n") == 1:
@@ -48,7 +50,11 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     is_listing = bool(_LISTING_FOOTER.search(ending))
     footer, last = _TOUR_FOOTER.search(ending), None
     for table in tables(text, is_listing):
+        if table.is_aside:
+            continue
         squares = None if footer else lists.listed_squares(table)
+        if last and squares and len(squares) == 2:
+            raise InputError("Each line could be a move. Give a tour as one list of its squares.")
         if squares:
             thing = _from_list(table, squares, given, title)
         elif footer or title.says_tour and table.marks <= {"0", "1"}:
@@ -82,11 +88,7 @@ def _from_grid(table: Table, given: Piece | None, title: Title) -> Thing:
     if any(map(SQUARE_NAME.fullmatch, table.marks)):
         raise InputError("Give the names of the squares with no other words among them.")
     if any(is_number(m) and len(m.strip("-")) > 1 or "2" <= m <= "9" for m in table.marks):
-        if len(table.cells) == 1 or table.widths == {1}:
-            raise InputError(
-                "These numbers could be the pieces' columns, or a tour. Write columns as a list, "
-                "such as [1, 3, 0, 2]."
-            )
+        _refuse_doubtful_numbers(table, title)
         return _tour(table, 0)
     _refuse_doubtful_layout(table)
     board, marks = _grid(table)
@@ -108,6 +110,8 @@ def _from_grid(table: Table, given: Piece | None, title: Title) -> Thing:
     if len(kinds) > 1:
         names = " and ".join(sorted(f"{kind}s" for kind in kinds))
         raise InputError(f"A placement holds one kind of piece, but here are {names}.")
+    if kinds and not given:
+        title.require_piece(*kinds)
     squares = tuple(square for square, mark in marks.items() if mark not in EMPTY)
     return Placement(kinds.pop() if kinds else title.piece(), board, squares)
 
@@ -142,6 +146,24 @@ def _is_row_with_remark(line: str, rows: list[str]) -> bool:
     marks, length = {*"".join(rows), *SYMBOLS, *UNNAMED_PIECE, *digits}, min(map(len, rows))
     parts = [(line[:length], line[length:]), (line[-length:], line[:-length])]
     return any({*row} <= marks and re.search(r"[^\W\d_]", rest) for row, rest in parts)
+
+
+def _refuse_doubtful_numbers(table: Table, title: Title) -> None:
+    """Refuse numbers that are as likely something else as the moves of a tour."""
+    if len(table.cells) == 1 or table.widths == {1}:
+        raise InputError(
+            "These numbers could be the pieces' columns, or a tour. Write columns as a list, "
+            "such as [1, 3, 0, 2]."
+        )
+    firsts = [row[0] for row in table.cells if row]
+    if table.widths == {3} and len(firsts) > 3 and count_up_or_down(firsts):
+        raise InputError("The first numbers could label rows. Write each square as (row, col).")
+    filled = [[cell for cell in row if cell not in EMPTY | {"-1", "00"}] for row in table.cells]
+    if not title.says_tour and {*map(len, filled)} == {1}:
+        raise InputError(
+            "With one number in each row, these could be numbered pieces or the beginning of a "
+            'tour. Write 1 for each piece, or put "tour" in a title.'
+        )
 
 
 def _refuse_doubtful_layout(table: Table) -> None:

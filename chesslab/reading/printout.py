@@ -230,11 +230,8 @@ def in_groups(items: list, size: int) -> list[list]:  # type: ignore[type-arg]
 
 def _is_trimming(table: Table) -> bool:
     """Is it a lone number, a line of dots between answers, or an aside such as "O(n!)"?"""
-    is_aside = table.lead and table.rows[0].bracket == "(" and table.widths <= {1, 2, 3}
-    if is_aside and not (table.numbers or table.is_names):
-        return True
     is_one_mark = len(table.cells) == len(table.marks) == 1
-    return is_one_mark and (table.widths == {1} or not table.numbers)
+    return table.is_aside or is_one_mark and (table.widths == {1} or not table.numbers)
 
 
 def _are_pairs(table: Table) -> bool:

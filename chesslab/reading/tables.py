@@ -40,6 +40,12 @@ class Table:
         return all(map(SQUARE_NAME.fullmatch, self.marks))
 
     @property
+    def is_aside(self) -> bool:
+        """Is it a remark in brackets after some words, such as "(4x4)" or "O(n!)"?"""
+        is_short = bool(self.lead) and self.rows[0].bracket == "(" and self.widths <= {1, 2, 3}
+        return is_short and not (self.numbers or self.is_names)
+
+    @property
     def widths(self) -> set[int]:
         return {*map(len, self.cells)}
 
@@ -169,7 +175,7 @@ def _without_labels(cells: Cells) -> Cells:
             is_sure = len(cells[0]) != width or len(labels) > 1 and not all(map(is_number, rest[0]))
         else:
             is_sure = len(labels) > 1 and _is_board(rest, labels)
-        if is_sure and _count_up_or_down(labels) and all(rest):
+        if is_sure and count_up_or_down(labels) and all(rest):
             cells = rest
     return cells
 
@@ -177,12 +183,12 @@ def _without_labels(cells: Cells) -> Cells:
 def _is_heading(labels: list[str], rest: Cells) -> bool:
     if len(text := "".join(labels)) > 1 and ascii_lowercase.startswith(text):
         return True
-    is_counting = len(labels) > 1 and labels[0] in "01" and _count_up_or_down(labels)
-    has_row_labels = len(rest[0]) > len(labels) and _count_up_or_down([r[0] for r in rest if r])
+    is_counting = len(labels) > 1 and labels[0] in "01" and count_up_or_down(labels)
+    has_row_labels = len(rest[0]) > len(labels) and count_up_or_down([r[0] for r in rest if r])
     return is_counting and labels[0] < labels[1] and (has_row_labels or _is_board(rest, labels))
 
 
-def _count_up_or_down(labels: list[str]) -> bool:
+def count_up_or_down(labels: list[str]) -> bool:
     count = len(labels)
     runs = [[*map(str, range(first, first + count))] for first in (0, 1)]
     runs.append([*ascii_lowercase[:count]])

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import linecache
+import re
 import sys
 import warnings
 from copy import copy, deepcopy
@@ -80,7 +81,7 @@ class Script:
         outline = self.outline
         if not values or self.function_for(values) or isinstance(values[0], tuple):
             return
-        if self.asks_for_grid(values):
+        if self.asks_for_grid(values) or self.asks_for_word(values):
             return
         if not (outline.has_driver and (is_integer(values[0]) or self.own_case(values))):
             raise InputError(
@@ -116,6 +117,12 @@ class Script:
             and not self.own_case(case)
         )
 
+    def asks_for_word(self, case: Values) -> bool:
+        """Can this case be typed in, because all that the program asks for is one word?"""
+        asks = re.findall(r"(?m)^.*\binput\(.*", self.outline.text)
+        is_plain = len(asks) == 1 and not re.search(r"\bint\(|split|eval", asks[0])
+        return len(case) == 1 and isinstance(case[0], str) and is_plain
+
     def as_a_whole(self) -> "Script":
         """A copy that always runs the whole program, and never just one of its functions."""
         whole = copy(self)
@@ -147,6 +154,10 @@ class Script:
             return way.call(*values)
         if values and self.asks_for_grid(values):
             console.answer = GridKeyboard(self._file, *values).answer
+            self._execute(self.outline.tree, [])
+            return None
+        if self.asks_for_word(values):
+            console.answer = lambda _: values[0]
             self._execute(self.outline.tree, [])
             return None
         tree = self._edited(values)

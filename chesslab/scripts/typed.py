@@ -106,7 +106,7 @@ def _nodes_for(outline: Outline, case: Values) -> list[Any]:
     if is_graph(case):
         takes_k = outline.asks or _colours(outline)
         return [node for node, value in literals.items() if takes_k and _neighbours(value)]
-    if len(case) != 1 or not isinstance(case[0], list):
+    if len(case) != 1 or not isinstance(case[0], list | str):
         return []
     fits = _could_be_sudoku if _is_list_of(list, case[0]) else _could_be_items
     found = [node for node, value in literals.items() if fits(value)]
