@@ -102,6 +102,7 @@ TITLES = [
     "A detour: nqueens",
     "N-Queens by backtracking",
     "Out[3]:",
+    "Solved: True",
     "Queens (n=4), solution #2 of 92",
 ]
 
@@ -206,6 +207,7 @@ def test_invalid_boards(text, fault):
         (",row,col\n0,0,1\n1,1,3\n2,2,0\n3,3,2", "could label rows"),
         ("0 1 0 0\n0 0 0 2\n3 0 0 0\n0 0 4 0", "numbered pieces"),
         (f"Re-entrant tour\n{lines(TOUR)}", "not closed"),
+        (f"{lines(TOUR)}\nClosed: True", "not closed"),
         ("15863724", "columns, or a tour"),
         ("1\n3\n0\n2", "columns, or a tour"),
         ("[1, 3, 0, 7]", "no column 7"),
@@ -219,7 +221,7 @@ def test_invalid_boards(text, fault):
         (("0 " * 100 + "\n") * 200_000, "at most 128"),
         ("\n" * 100_000, "empty"),
     ],
-    ids=range(34),
+    ids=range(35),
 )
 def test_a_refusal_names_the_cause(text, words):
     with pytest.raises(cl.InputError, match=words):

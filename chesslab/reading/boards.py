@@ -50,7 +50,7 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     is_listing = bool(_LISTING_FOOTER.search(ending))
     footer, last = _TOUR_FOOTER.search(ending), None
     for table in tables(text, is_listing):
-        if table.is_aside:
+        if table.is_aside or table.lead and len(table.words) == 1:  # as in "Closed: True"
             continue
         squares = None if footer else lists.listed_squares(table)
         if last and squares and len(squares) == 2:

@@ -12,7 +12,7 @@ _NAMES = "|".join(STANDARD)
 # Only whole words count: there is a king in "backtracking", and a tour in "contour".
 _PIECE = re.compile(rf"(?<![a-z])n?({_NAMES})(s?)(?![a-z])")
 _TOUR = re.compile(r"(?<![a-z])(knights?)?tours?(?![a-z])")
-_CLOSED = re.compile(r"\b(closed|re-?entrant)\b.{0,12}tour")
+_CLOSED = re.compile(r"\b(closed|re-?entrant)\b")
 _DOUBT = re.compile(r"\b(no|not|like|open|false)\b|\?")
 _COUNT = re.compile(rf"(?<![\dx×] )(?<![\dx×])(\d{{1,5}})[- ]?(?:{_NAMES})s\b")
 _SIDES = re.compile(r"\b(\d{1,3}) ?[x×] ?(\d{1,3})\b(?! ?[x×\d.])")
