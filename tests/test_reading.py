@@ -236,7 +236,14 @@ def test_a_closed_tour_may_end_by_repeating_its_start():
 
 
 @pytest.mark.parametrize(
-    "layout", ["Title,,,\n,,,\n{}", "No closed tour, so an open one:\n{}", "{}\n,,,\n,,,", "{}"]
+    "layout",
+    [
+        "Title,,,\n,,,\n{}",
+        "A tour from (2, 2):\n{}",
+        "No closed tour, so an open one:\n{}",
+        "{}\n,,,\n,,,",
+        "{}",
+    ],
 )
 @pytest.mark.parametrize("number", ["{}", "{:.1E}"])
 def test_blank_rows_around_a_full_spreadsheet_are_no_squares(layout, number):

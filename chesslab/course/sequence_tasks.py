@@ -18,7 +18,8 @@ from chesslab.reading.printout import Printout
 
 # As in "The subsets of [1, 2]" or "Input: [1, 2]", which is no answer.
 _HEADING = re.compile(r"\b(of|for|input|original|given)\b[a-z :=]{0,15}[\[({][\d,'\" ]*[])}]")
-_WORDS = re.compile(r"[\[({](?=[^][\n]*'(\d\d+|)'[],)}])('\d*',? ?)+[])}]")  # as in ['47', '74']
+# A list of whole answers, such as ['47', '74'], and not of one answer's items.
+_WORDS = re.compile(r"[\[({](?=[^][()\n]*'(\d\d+|)'[],)}])('\d*',? ?)+[])}]")
 
 
 def _judge_all(

@@ -11,6 +11,7 @@ from chesslab.core.errors import InputError
 from chesslab.reading.lines import TOO_LARGE, Break, Row, scan
 
 EMPTY = {*".-_0o·•□◻☐⬜⬛■", ""}
+UNNAMED_PIECE = {*"*1x👑"}
 SQUARE_NAME = re.compile(r"[a-z][1-9]\d?")
 Cells = list[list[str]]
 
