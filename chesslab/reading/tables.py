@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from chesslab.core.board import MAX_SIDE
 from chesslab.core.errors import InputError
+from chesslab.core.lazy import lazy
 from chesslab.reading.lines import TOO_LARGE, Break, Row, scan
 
 EMPTY = {*".-_0o·•□◻☐⬜⬛■", ""}
@@ -27,7 +28,7 @@ class Table:
     def lead(self) -> str:
         return self.rows[0].lead
 
-    @property
+    @lazy
     def marks(self) -> set[str]:
         return {cell for row in self.cells for cell in row}
 
@@ -35,7 +36,7 @@ class Table:
     def words(self) -> list[str]:
         return [cell for row in self.cells for cell in row]
 
-    @property
+    @lazy
     def is_names(self) -> bool:
         """Is every cell the name of a square, such as "a1"?"""
         return all(map(SQUARE_NAME.fullmatch, self.marks))
