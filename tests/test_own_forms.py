@@ -307,3 +307,10 @@ def test_a_function_for_the_letters_of_a_word(tmp_path, task, driver):
     for report in verdicts(source.replace(" if word", "[:5] if word"), "", task, tmp_path):
         assert (report.mistake, report.case) == ("missing", ("749",))
     assert not verdicts(source, driver.format("[1:]"), task, tmp_path)[1]
+
+
+def test_a_function_for_lists_does_not_pass_because_it_works_on_strings(tmp_path):
+    body = "[x[i] + r for i in range(len(x)) for r in solve(x[:i] + x[i + 1:])] if x[1:] else [x]"
+    source = f"def solve(x):\n    return {body}\n".replace("x", "items")
+    for report in verdicts(source, "print(solve([1, 2, 3]))", "permutations", tmp_path):
+        assert (report.mistake, report.case) == ("crash", ([7, 4],))

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import takewhile
 from operator import not_
 from typing import Any
@@ -27,16 +28,27 @@ def fits(function: Any, count: int) -> bool:
 def in_its_dialect(function: Any, task: Task) -> Task:
     """The form of the task in which the function gets furthest. A tie goes to the usual one."""
     is_whole = isinstance(function, Script) and function.outline.has_driver
-    if not task._dialects() or is_whole and function.has_map_like([*task.cases][0]):
+    dialects = task._dialects(_signature_of(function, task))
+    if not dialects or is_whole and function.has_map_like([*task.cases][0]):
         return task
     best, furthest = task, _progress(function, task)
-    for dialect in task._dialects():
+    for dialect in dialects:
         if furthest[0] == len([*task.cases]):
             break
         # The first case is so small that a function can get it right by chance.
         if (progress := _progress(function, dialect)) > furthest and progress[0] > 1:
             best, furthest = dialect, progress
     return best
+
+
+def _signature_of(function: Any, task: Task) -> str:
+    """The parameters of the function that would get the task's cases, with their annotations."""
+    case = next(iter(task.cases), ())
+    is_program = isinstance(function, Script)
+    way = function.function_for(case) if is_program else way_through_class(function, len(case))
+    with suppress(TypeError, ValueError):
+        return str(inspect.signature(way.function if way else function)).partition("->")[0]
+    return ""
 
 
 def _progress(function: Any, task: Task) -> tuple[int, int, int]:

@@ -73,7 +73,7 @@ class _ColouringTask(Task):
             return without_answers(printout, judge, _PRINT_FORMS)
         return judge(found) or contradiction(printout)
 
-    def _dialects(self) -> list[Task]:
+    def _dialects(self, signature: str) -> list[Task]:
         return [
             dialect(self, "as a matrix", lambda graph, k: (_matrix(graph), k)),
             dialect(self, "as a dict", lambda graph, k: (dict(enumerate(graph)), k)),

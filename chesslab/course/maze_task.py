@@ -136,7 +136,7 @@ class _MazeTask(Task):
             return fault and replace(fault, sentence=sentence)
         return without_answers(printout, judge, _PRINT_FORMS)
 
-    def _dialects(self) -> list[Task]:
+    def _dialects(self, signature: str) -> list[Task]:
         """The mazes as grids of numbers. They are square, as such functions mostly assume."""
         square = replace(self, cases=[(_widened(rows, 5, 5),) for (rows,) in self.cases])
         extras = {

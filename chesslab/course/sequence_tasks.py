@@ -20,6 +20,7 @@ from chesslab.reading.printout import Printout
 _HEADING = re.compile(r"\b(of|for|input|original|given)\b[a-z :=]{0,15}[\[({][\d,'\" ]*[])}]")
 # A list of whole answers, such as ['47', '74'], and not of one answer's items.
 _WORDS = re.compile(r"[\[({](?=[^][()\n]*'(\d\d+|)'[],)}])('\d*',? ?)+[])}]")
+_ASKS_FOR_TEXT = re.compile(r"(?<![a-z\[])(s|w|str|string|word|letters|chars|text)(?![a-z])")
 
 
 def _judge_all(
@@ -86,7 +87,10 @@ class _SequenceTask(Task):
             rows.append([])
         return judge(rows) or judge_total(printout.totals(0, is_worded=True), len(rows))
 
-    def _dialects(self) -> list[Task]:
+    def _dialects(self, signature: str) -> list[Task]:
+        """Only if it asks for text. `item + rest` is right for strings, but a fault for lists."""
+        if not _ASKS_FOR_TEXT.search(signature):
+            return []
         return [dialect(self, "as a string", lambda items: ("".join(map(str, items)),))]
 
 

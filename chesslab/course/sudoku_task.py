@@ -86,7 +86,7 @@ class SudokuTask(Task):
         forms = [Form([*grids[-1:]], [])] if grids else []
         return judge_one(printout, forms, judge, "Print the grid, with a line for each row.")
 
-    def _dialects(self) -> list[Task]:
+    def _dialects(self, signature: str) -> list[Task]:
         forms = {"as text": ".", "with -1 for empty": -1, "with None for empty": None}
         others = (dialect(self, words, partial(_with_blank, forms[words])) for words in forms)
         return [*others] if self is SUDOKU else []

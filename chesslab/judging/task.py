@@ -187,8 +187,8 @@ class Task:
         """May this case be skipped for a function that has been right so far, but slow?"""
         return False
 
-    def _dialects(self) -> "list[Task]":
-        """The same task, with its cases written in other usual ways."""
+    def _dialects(self, signature: str) -> "list[Task]":
+        """The same task in other usual forms, for a function with this signature."""
         return []
 
     def _cases_like(self, own: Case) -> list[Case]:
