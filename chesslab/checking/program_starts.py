@@ -1,7 +1,7 @@
 """The starts that a tour is tried from. Whether a program takes one shows only when it asks."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterable, Iterator
+from itertools import product, takewhile
 
 from chesslab.checking.attempt import Attempt
 from chesslab.checking.traced import trace
@@ -9,6 +9,7 @@ from chesslab.checking.trial import Trial
 from chesslab.core.board import Board, colour
 from chesslab.core.errors import is_integer
 from chesslab.core.process.jobs import clock
+from chesslab.judging.task import Case
 from chesslab.scripts.script import Script
 
 LAST_LOOK_SECONDS = 3.0  # for cases beyond the usual ones
@@ -36,31 +37,30 @@ def try_every_start_while_quick(trial: Trial, sizes: Iterable[int]) -> None:
     """Try more starts: a rule such as Warnsdorff's fails from only a few."""
     every = [(n, r, c) for n in sizes for r, c in product(range(1, n), repeat=2)]
     deadline = clock() + LAST_LOOK_SECONDS
-    for case in every:
-        if trial.failure or trial.slowest > _QUICK_SECONDS or clock() > deadline:
-            return
-        has_no_tour = case[0] % 2 == 1 and colour(case[1:]) == 1
-        if has_no_tour or trial.has_tried(case) or trial.has_tried(case[:1]):
-            continue
-        attempt = Attempt(trial.entry, case, 5 * _QUICK_SECONDS)
-        if attempt.outcome.limit:
-            return
+    in_time = takewhile(lambda _: clock() <= deadline, every)
+    for attempt in _while_quick(trial, (each for each in in_time if not trial.has_tried(each[:1]))):
         if not (attempt.refuses or may_rightly_find_none(attempt)):
             trial.add(attempt)
 
 
 def try_other_starts_of_a_function(trial: Trial) -> None:
     """Try a quick function from the rest of 5 x 5. Only a failure shows in the report."""
-    if not (trial.entry.task._takes_start and trial.passed and len(trial.passed[-1]) == 3):
-        return
-    for square in Board(5).squares:
+    if trial.entry.task._takes_start and trial.passed and len(trial.passed[-1]) == 3:
+        for attempt in _while_quick(trial, [(5, *square) for square in Board(5).squares]):
+            trial.failure = attempt if attempt.diagnosis and not attempt.refuses else None
+
+
+def _while_quick(trial: Trial, cases: Iterable[Case]) -> Iterator[Attempt]:
+    """Attempt each new start that has a tour, until one fails or takes long."""
+    for case in cases:
         if trial.failure or trial.slowest > _QUICK_SECONDS:
             return
-        if colour(square) == 0 and not trial.has_tried(case := (5, *square)):
+        has_no_tour = case[0] % 2 == 1 and colour(case[1:]) == 1
+        if not (has_no_tour or trial.has_tried(case)):
             attempt = Attempt(trial.entry, case, 5 * _QUICK_SECONDS)
             if attempt.outcome.limit:
                 return
-            trial.failure = attempt if attempt.diagnosis and not attempt.refuses else None
+            yield attempt
 
 
 def may_rightly_find_none(attempt: Attempt) -> bool:
@@ -69,7 +69,7 @@ def may_rightly_find_none(attempt: Attempt) -> bool:
     if not (attempt.task._takes_start and is_integer(n) and n % 2 == 1):
         return False
     mistake, program = diagnosis and diagnosis.mistake, attempt.function
-    if isinstance(program, Script) and "closed" in program.outline.text.lower():
+    if isinstance(program, Script) and program.outline.speaks_of_closed_tours:
         return mistake in (*_FINDS_NONE, "crash")  # It is judged on the even boards instead.
     if mistake not in _FINDS_NONE:
         return False

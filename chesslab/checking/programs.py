@@ -40,7 +40,7 @@ def try_program(entry: Entry, cases: list[Case], time_limit: float | None) -> Tr
         trial = _try_other_puzzles(
             Trial(replace(entry, reads_print=True)), program, cases, time_limit
         )
-    if entry.task._takes_start and "closed" in program.outline.text.lower():
+    if entry.task._takes_start and program.outline.speaks_of_closed_tours:
         trial.gaps.add(" Whether a tour is closed is not checked.")
     if trial.passed and "random" in program.outline.text:
         _try_again_and_again(trial)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from chesslab.cli.output import remark
 from chesslab.core.errors import InputError
+from chesslab.core.files import write_whole
 from chesslab.core.words import plural
 
 FIRST_LESSON = "00-start-here.ipynb"
@@ -30,9 +31,8 @@ def copy_lessons(folder: Path) -> None:
     for lesson in sorted(path for pattern in _SHIPPED for path in lessons.glob(pattern)):
         name, content = lesson.relative_to(lessons).as_posix(), lesson.read_bytes()
         target, digest = folder / name, hashlib.sha256(content).hexdigest()
-        target.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(target):
-            _write(target, content)
+            write_whole(target, content)
             copied[name], new = digest, new + 1
         elif target.is_file() and target.read_bytes() == content:
             copied[name] = digest
@@ -41,7 +41,9 @@ def copy_lessons(folder: Path) -> None:
             remark(f"{news} {name} is available. Yours is kept: rename it to get the other too.")
     if copied != _read_record(folder / _RECORD):
         with suppress(OSError):  # The folder may be read-only. Only the news needs this record.
-            _write(folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode())
+            write_whole(
+                folder / _RECORD, json.dumps({"format": 1, "copied": copied}, indent=1).encode()
+            )
     remark(f"The lessons are in {folder}: {plural(new, 'file')} copied.")
 
 
@@ -50,13 +52,6 @@ def _read_record(path: Path) -> dict[str, str]:
         return dict(json.loads(path.read_bytes())["copied"])
     except (OSError, ValueError, LookupError, TypeError):  # Without it, only the news is vaguer.
         return {}
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all. Half a lesson would be taken for the student's work."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def open_lab(folder: Path, options: Sequence[str]) -> int:

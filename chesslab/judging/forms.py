@@ -44,6 +44,12 @@ def is_none(answer: Any) -> bool:
     return answer is None or answer is False or answer == [] or answer == {}
 
 
+def without_flag(answer: Any) -> Any:
+    """The board in an answer such as (True, board), or False for (False, board)."""
+    is_flagged = isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool)
+    return answer[0] and answer[1] if is_flagged else answer
+
+
 def cells(answer: Any, board: Board) -> dict[Square, Any]:
     """A grid of any kind, as a dict."""
     if isinstance(answer, dict) and all(map(is_pair, answer)):

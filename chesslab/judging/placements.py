@@ -10,7 +10,7 @@ from chesslab.core.pieces import Piece, attacking_pair, attacks
 from chesslab.core.scene import Scene
 from chesslab.core.words import plural
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
-from chesslab.judging.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each
+from chesslab.judging.forms import PLACEMENT_FORMS, SQUARES_FORMS, is_none, read_each, without_flag
 from chesslab.solve.lazy_placements import Placements
 from chesslab.solve.placements import find_placement
 
@@ -51,8 +51,7 @@ def judge_any_placement(
 ) -> Diagnosis | None:
     """Judge an answer where one placement is enough. If it gives several, each must be right."""
     board, piece = question.board, question.piece
-    if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
-        answer = answer[0] and answer[1]  # (found, board)
+    answer = without_flag(answer)
     if is_none(answer):
         if (example := find_placement(piece, board, question.k)) is None:
             return None

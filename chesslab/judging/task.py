@@ -98,8 +98,7 @@ class Task:
 
     def _judge_of(self, case: Case, habits: Counter[Any]) -> Judge:
         """A judge for this case. The reference runs now, so its time is not the learner's."""
-        expected = self._expected(case) if self.reference or self.answers else None
-        return partial(self._judge, expected, case, habits)
+        return partial(self._judge, self._expected(case), case, habits)
 
     def _judge(
         self, expected: Any, case: Case, habits: Counter[Any], answer: Any
@@ -127,8 +126,7 @@ class Task:
 
     def _judge_print(self, printout: Printout, case: Case, judge: Judge) -> Diagnosis | None:
         """Read the answer from a program's print, in the way that suits the puzzle."""
-        puzzle = self._puzzle_of(case)
-        expected = self._expected(case) if self.reference or self.answers else None
+        puzzle, expected = self._puzzle_of(case), self._expected(case)
         if is_integer(expected):
             n = next(filter(is_integer, case), 0)
             boards = printout.placements(n) if isinstance(puzzle, Placing) and n > 1 else None
@@ -144,8 +142,9 @@ class Task:
     def _expected(self, case: Case) -> Any:
         if self.reference:
             return self.reference(*deepcopy(case))
-        pairs = zip(self.cases, self.answers or (), strict=True)
-        for each, answer in pairs:
+        if not self.answers:
+            return None  # The task has only `valid`.
+        for each, answer in zip(self.cases, self.answers, strict=True):
             if each is case:
                 return answer
         raise InputError(f"The task {self.name!r} has no answer for the case {brief(case)}.")

@@ -9,7 +9,7 @@ from chesslab.core.pieces import KNIGHT
 from chesslab.core.results import Tour
 from chesslab.core.scene import Scene
 from chesslab.judging.diagnosis import Diagnosis, absent, unreadable
-from chesslab.judging.forms import is_none, tour_readings
+from chesslab.judging.forms import is_none, tour_readings, without_flag
 from chesslab.solve.tours import knights_tour
 
 FORMS = (
@@ -28,8 +28,7 @@ def judge_tour_from(starts: list[Square] | None, board: Board, answer: Any) -> D
 
 
 def judge_tour(answer: Any, expected: Tour) -> Diagnosis | None:
-    if isinstance(answer, list) and len(answer) == 2 and isinstance(answer[0], bool):
-        answer = answer[0] and answer[1]  # (found, tour)
+    answer = without_flag(answer)
     if is_none(answer):
         scene = Scene(expected.board, KNIGHT, path=expected.path)
         return absent(answer, f"there is a tour from {expected.start}", scene) if expected else None

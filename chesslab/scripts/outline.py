@@ -67,6 +67,10 @@ class Outline:
         """Does it call its own search? Code from a practice site only defines things."""
         return any(map(self.does_work, self.tree.body))
 
+    @property
+    def speaks_of_closed_tours(self) -> bool:
+        return "closed" in self.text.lower()
+
     def does_work(self, statement: ast.stmt) -> bool:
         if isinstance(statement, _DEFINITIONS):
             return False

@@ -24,7 +24,7 @@ from chesslab.recording.variable import TOO_MANY_CHANGES
 from chesslab.solve.placements import max_pieces
 from chesslab.solve.question import Question
 from chesslab.tracing.run import Plan, Run
-from chesslab.widgets.controls import button, k_slider, piece_slider, size_slider
+from chesslab.widgets.controls import button, k_slider, piece_slider, set_visible, size_slider
 from chesslab.widgets.panel import Slow, as_text
 from chesslab.widgets.stepper import Stepper
 from chesslab.widgets.wired import Slider
@@ -99,11 +99,11 @@ class OwnStepper(Stepper):
             ("none", 0),
         ]
         self.choice.value = run.chosen or 0
-        self.choice.layout.display = None if run.setting.candidates else "none"
+        set_visible(self.choice, bool(run.setting.candidates))
         problems = [trouble.sentence for trouble in run.trouble]
         problems += [f"The recording was cut short. {run.stopped}"] if run.stopped else []
         self.note.value, self.problems.value = as_text(run.note), as_text(" ".join(problems))
-        self.to_trouble.layout.display = None if problems else "none"
+        set_visible(self.to_trouble, bool(problems))
 
     def _next_trouble(self, now: int) -> int:
         """The first trouble, or from one of them the next."""

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from chesslab.core.errors import InputError
+from chesslab.core.files import write_whole
 from chesslab.core.words import plural
 from grading import essays, pages
 from grading.course import Assignment, open_course
@@ -19,7 +20,7 @@ from grading.gradebook import Book, Marks
 from grading.lms_sheet import LmsSheet
 from grading.originals import with_earlier_files
 from grading.processes import run_all
-from grading.records import Record, job_of, new_record, note_outcomes, saved_records, write
+from grading.records import Record, job_of, new_record, note_outcomes, saved_records
 from grading.recovery import Work, recover
 from grading.sheets import write_sheet
 from grading.worker import Job
@@ -85,8 +86,8 @@ def _lms_sheet(
     content = (file or out / _SHEET).read_bytes()
     column = column or (None if file else (out / _COLUMN).read_text("utf-8"))
     sheet = LmsSheet(content, course.name, sum(course.points.values()), column)
-    write(out / _COLUMN, (column or "").encode())
-    write(out / _SHEET, content)
+    write_whole(out / _COLUMN, (column or "").encode())
+    write_whole(out / _SHEET, content)
     return sheet
 
 
@@ -161,7 +162,7 @@ def _write_outputs(
     write_sheet(out / "grades.csv", rows)
     essays.write_essays(out, essay, records, marks)
     if lms:
-        write(out / "upload.csv", lms.filled(totals))
+        write_whole(out / "upload.csv", lms.filled(totals))
     pages.write_feedback(out, course, records, marks)
     pages.write_report(out, course, records, marks, attention)
     unmarked = sum(
@@ -172,7 +173,7 @@ def _write_outputs(
 
 def _tell(out: Path, attention: dict[str, str], unmarked: int, provisional: bool) -> None:
     lines = [re.sub(r"[\x00-\x1f\x7f]", " ", f"{who}: {why}") for who, why in attention.items()]
-    write(out / "attention.txt", "".join(f"{line}\n" for line in lines).encode())
+    write_whole(out / "attention.txt", "".join(f"{line}\n" for line in lines).encode())
     if lines:
         click.echo("\n  ".join(["These need you, and their files are in originals/:", *lines]))
     if unmarked:

@@ -35,7 +35,7 @@ class Assignment:
     others: dict[str, set[str]]  # the functions of the other assignments
 
     def __post_init__(self) -> None:
-        cells = {str(_meta(cell).get("grade_id")): cell for cell in self.source.cells}
+        cells = {grade_id(cell): cell for cell in self.source.cells}
         graded = {key: cell for key, cell in cells.items() if _meta(cell).get("grade")}
         self.points = {key: float(_meta(cell)["points"]) for key, cell in graded.items()}
         self.checks = {key: c.source for key, c in graded.items() if not _meta(c)["solution"]}
@@ -55,6 +55,10 @@ class Assignment:
 
 def _meta(cell: Any) -> dict[str, Any]:
     return dict(cell.metadata.get("nbgrader", {}))
+
+
+def grade_id(cell: Any) -> str:
+    return str(_meta(cell).get("grade_id"))
 
 
 def open_course(folder: Path, name: str) -> Assignment:

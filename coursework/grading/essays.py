@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chesslab.core.errors import InputError
+from chesslab.core.files import write_whole
 from grading.gradebook import Book, Marks
-from grading.records import Record, write
+from grading.records import Record
 from grading.sheets import Sheet, as_number, write_sheet
 
 STALE = (
@@ -53,7 +54,7 @@ def read_marks(book: Book, records: dict[str, Record]) -> Problems:
         by_hand = json.dumps([marks.by_hand, marks.comments], sort_keys=True)
         if memory["marked on"].get(student, [""])[0] != by_hand:
             memory["marked on"][student] = [by_hand, seen.get(student)]
-    write(book.folder / _MEMORY, json.dumps(memory).encode())
+    write_whole(book.folder / _MEMORY, json.dumps(memory).encode())
     return problems
 
 

@@ -11,8 +11,9 @@ import nbformat
 from nbgrader import api
 
 from chesslab.assignments.session import NO_ESSAY
-from grading.course import Assignment
-from grading.records import Record, write
+from chesslab.core.files import write_whole
+from grading.course import Assignment, grade_id
+from grading.records import Record
 from grading.recovery import Work
 
 
@@ -48,11 +49,15 @@ class Book:
             )
         self.book.db.commit()
         notebook = self._rebuilt(work, failed)
-        write(self.folder / "submitted" / record.id / name / f"{name}.ipynb", _bytes(notebook))
+        write_whole(
+            self.folder / "submitted" / record.id / name / f"{name}.ipynb", _bytes(notebook)
+        )
         for cell in notebook.cells:
-            if (question := _grade_id(cell)) in record.results:
+            if (question := grade_id(cell)) in record.results:
                 cell.outputs = [nbformat.v4.new_output("stream", text=_summary(record, question))]
-        write(self.folder / "autograded" / record.id / name / f"{name}.ipynb", _bytes(notebook))
+        write_whole(
+            self.folder / "autograded" / record.id / name / f"{name}.ipynb", _bytes(notebook)
+        )
 
     def mark_essay(self, student: str, points: float | None, comment: str) -> None:
         essay = str(self.assignment.essay)
@@ -99,12 +104,8 @@ class Book:
         """A whole notebook with the student's work in it. nbgrader gives that the same marks."""
         notebook = deepcopy(self.assignment.release)
         for cell in notebook.cells:
-            key = _grade_id(cell)
-            if (
-                part := work.parts.get(key.removesuffix("-answer"))
-                if key.endswith("-answer")
-                else None
-            ):
+            key = grade_id(cell)
+            if key.endswith("-answer") and (part := work.parts.get(key.removesuffix("-answer"))):
                 texts = (indent(s.text, "# ") if s.text in failed else s.text for s in part)
                 cell.source = "\n\n".join(texts)
             elif key.endswith("-answer"):
@@ -117,10 +118,6 @@ class Book:
 def _as_text(essay: str) -> str:
     """Formgrader shows Markdown, HTML and all. A student's tags must not run in a marker's page."""
     return essay.replace("<", "&lt;").replace("](", "]\\(")
-
-
-def _grade_id(cell: Any) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id"))
 
 
 def _summary(record: Record, question: str) -> str:

@@ -8,8 +8,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from chesslab.core.files import write_whole
 from grading.download import MAX_FILE_BYTES, File, Handin
-from grading.records import write
 
 _INDEX = ".index.json"
 
@@ -29,12 +29,12 @@ def with_earlier_files(handin: Handin, out: Path) -> list[File]:
         digest = _digest(content)
         name = f"{digest[:6]}-" + re.sub(r"[^\w.-]+", "_", file.short_name)[-80:]
         if name not in index:
-            write(folder / name, content)
+            write_whole(folder / name, content)
         if name not in index or file.time > index[name]["time"]:
             facts = {key: getattr(file, key) for key in ("name", "time", "late", "feedback_name")}
             index[name] = facts | {"batch": batch, "digest": digest}
     if json.dumps(index) != known:
-        write(folder / _INDEX, json.dumps(index).encode())
+        write_whole(folder / _INDEX, json.dumps(index).encode())
     paths = [each for each in sorted(folder.glob("[!.]*")) if each.is_file()]
     files = [*unread, *(_stored(path, index.get(path.name), handin.files[-1]) for path in paths)]
     return sorted(

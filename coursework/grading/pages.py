@@ -8,9 +8,10 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
+from chesslab.core.files import write_whole
 from grading.course import Assignment
 from grading.gradebook import Marks
-from grading.records import Record, write
+from grading.records import Record
 from grading.similarity import similar_pairs
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
@@ -58,7 +59,7 @@ def write_report(
         pairs=similar_pairs({key: record.code for key, record in graded.items()}),
         attention=attention,
     )
-    write(folder / "report.html", page.encode())
+    write_whole(folder / "report.html", page.encode())
 
 
 def _mistakes(records: list[Record]) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from chesslab.core.files import write_whole
 from grading.course import Assignment
 from grading.download import Handin
 from grading.processes import Outcomes
@@ -46,15 +47,7 @@ class Record:
         return self.first_failure(question)
 
     def save(self, folder: Path) -> None:
-        write(folder / "results" / f"{self.id}.json", json.dumps(asdict(self)).encode())
-
-
-def write(path: Path, content: bytes) -> None:
-    """A file appears whole or not at all, even if the run is interrupted."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
+        write_whole(folder / "results" / f"{self.id}.json", json.dumps(asdict(self)).encode())
 
 
 def saved_records(folder: Path) -> dict[str, Record]:

@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from chesslab.core.errors import InputError
-from grading.records import write
+from chesslab.core.files import write_whole
 
 
 def write_sheet(path: Path, rows: Iterable[Iterable[object]]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows([*map(_as_cell, row)] for row in rows)
     # Without the mark at its start, Excel misreads an accent.
-    write(path, text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
+    write_whole(path, text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
 
 
 def _as_cell(value: object) -> str:

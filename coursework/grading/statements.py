@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from chesslab.core.lazy import lazy
+
 _BEGINS = re.compile(r"^(?=def |class |import |from |[A-Za-z_]\w* = )", re.MULTILINE)
 _MAY_BEGIN = re.compile(r"^(?=\w)(?!else|elif|except|finally)", re.MULTILINE)
 _NOTEBOOK_COMMAND = re.compile(r"^(\s*)(?:%%?[a-z]|!\w|\?\w|[\w.]+\?\??$).*", re.MULTILINE)
@@ -18,21 +20,18 @@ class Statement:
     text: str
     tree: ast.Module | None  # None if it has a syntax error
 
-    @property
-    def nodes(self) -> list[ast.AST]:
-        return [*ast.walk(self.tree)] if self.tree else []
-
-    @property
+    @lazy
     def defines(self) -> set[str]:
         if not self.tree:
             return {*re.findall(r"^def (\w+)", self.text, re.MULTILINE)}
         return {name for node in self.tree.body for name in _bound_by(node)}
 
-    @property
+    @lazy
     def uses(self) -> set[str]:
-        return {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        nodes = ast.walk(self.tree) if self.tree else ()
+        return {node.id for node in nodes if isinstance(node, ast.Name)}
 
-    @property
+    @lazy
     def is_blank(self) -> bool:
         """A function as it was handed out, with only its `raise` line."""
         function = self.tree.body[0] if self.tree else None
