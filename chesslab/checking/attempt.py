@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import isbuiltin
 from itertools import chain
 from types import FrameType
 from typing import Any
@@ -19,7 +20,7 @@ from chesslab.core.process.guests import set_trace, stop_guest
 from chesslab.core.words import brief
 from chesslab.diagrams.cells import has_words, tidy
 from chesslab.puzzles.attacked import Attacked
-from chesslab.puzzles.forms import plain
+from chesslab.puzzles.forms import flat, plain
 from chesslab.puzzles.task import Case, Task
 from chesslab.stepping.recording.functions import is_learners, namespace_of
 from chesslab.stepping.recording.guard import (
@@ -171,9 +172,9 @@ class Attempt:
         if self.ending:
             return self.ending
         if not is_inert(answer := self.answer):
-            if "<built-in method" in (text := shown(answer)):  # as after found.append(path.copy)
+            if any(map(isbuiltin, flat(answer))):  # as after found.append(path.copy)
                 return Mistake("wrong-answer", "Its answer holds a method that is never called.")
-            sentence = f"It gives {text}, which is not made of plain lists and values."
+            sentence = f"It gives {shown(answer)}, which is not made of plain lists and values."
             return Mistake("unreadable", sentence)
         if self.only_prints:
             mistake = self.judge.of_none([])

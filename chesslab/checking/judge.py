@@ -17,7 +17,7 @@ from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.results import Tour
 from chesslab.core.words import brief, plural
 from chesslab.puzzles.boards import OnSquares
-from chesslab.puzzles.forms import MISFIT, as_choice, plain
+from chesslab.puzzles.forms import MISFIT, as_choice, flat, plain
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.puzzle import (
     Choices,
@@ -107,17 +107,19 @@ class Judge:
                     fault = self._of_paths(paths)
                     if not (fault and is_loose and self._has_other_text(paths)):
                         found[form] = nearest([fault, found.get(form, fault)])
-        return dict.fromkeys(found) if self._says_none(answer) else found
+        blank = self._blank_under(answer, [*found])
+        return found | dict.fromkeys(blank) if blank and not self.solutions else found
 
-    def _says_none(self, answer: Any) -> bool:
-        """Where there is no solution, a board with nothing put on it says so, as [] does."""
-        cells = _cells(answer)
-        is_blank = cells == [-1] or self.wants == "one" and not cells
-        if self.wants == "one" and cells and (paths := {*self.puzzle.read_answer(answer).values()}):
-            is_alike = len({*map(repr, cells)}) == 1
-            is_row = cells == answer  # The list [(0, 0)] is no row, but a path.
-            is_blank = paths == {()} or is_alike and (() in paths or is_row)
-        return is_blank and not self.solutions
+    def _blank_under(self, answer: Any, forms: list[str]) -> list[str]:
+        """The forms in which this is an empty board. That says "there is none", as [] does."""
+        cells, is_one = flat(answer), self.wants == "one"
+        if cells == [-1] or is_one and not cells:
+            return forms
+        paths = self.puzzle.read_answer(answer) if is_one else {}
+        empty, is_alike = [form for form in paths if not paths[form]], len({*map(repr, cells)}) == 1
+        # A grid of zeros is blank whatever it counts from. A row of them may be a wrong answer.
+        is_plain = len(empty) == len(paths) or is_alike and cells != answer
+        return forms if empty and is_plain else [e for e in empty if is_alike and e in forms]
 
     def begins_a_solution(self, answer: Any) -> bool:
         """Under any reading, does it lack at most the last choice of one?"""
@@ -255,10 +257,6 @@ def _by_reference(task: Task, case: Case) -> Any:
 
 def nearest(mistakes: list[Mistake | None]) -> Mistake | None:
     return max(mistakes, key=lambda each: each.nearness if each else float("inf"))
-
-
-def _cells(value: Any) -> list[Any]:
-    return [cell for each in value for cell in _cells(each)] if type(value) is list else [value]
 
 
 def _kind(choice: Any) -> Any:

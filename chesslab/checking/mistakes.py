@@ -34,6 +34,7 @@ class Mistake(NamedTuple):
     path: tuple[Any, ...] | None = None  # the answer that is wrong, or is missing
     total: float = 0  # how many answers it gives, where one is wrong or it gives a count
     hint: str = ""  # if the run has shown a better one than the usual
+    item: int | None = None  # the index of the one that the sentence quotes
 
 
 def unreadable(answer: Any, wanted: str) -> Mistake:

@@ -24,7 +24,8 @@ def judge_value(answer: Any, expected: Any) -> Mistake | None:
         right = brief(expected if is_inert(expected) else plain(expected))
         sentence = f"It gives {brief(answer)}, not {right}."
         is_cut_off = brief(answer) == brief(plain(expected))
-        return Mistake("wrong-answer", sentence + _difference(answer, expected) * is_cut_off)
+        sentence += _difference(answer, expected) if is_cut_off else ""
+        return Mistake("wrong-answer", sentence)
     if not isinstance(answer, int | float) or isinstance(answer, float) and isnan(answer):
         return unreadable(answer, "a whole number")
     sentence = f"It gives {brief(answer)}, but the answer is {expected:,}."
@@ -50,8 +51,8 @@ def _judge_set(answer: Any, expected: Set[Any]) -> Mistake | None:
         return unreadable(answer, "a list of answers")
     found, strangers = _tally(answer, expected)
     if strangers:
-        stranger = brief(strangers[0])
-        return Mistake("wrong-answer", f"Its answer holds {stranger}, which does not belong.")
+        sentence = f"Its answer holds {brief(strangers[0])}, which does not belong."
+        return Mistake("wrong-answer", sentence, item=answer.index(strangers[0]))
     for each, times in found.items():
         if times > 1:
             return Mistake("repeated", f"Its answer holds {brief(each)} {times} times.")

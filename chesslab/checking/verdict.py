@@ -1,6 +1,5 @@
 """Put a trial into words. A cause is named only if the recorded run shows it."""
 
-import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -87,11 +86,9 @@ def _as_returned(mistake: Mistake, failure: Attempt) -> str:
     own, judged = failure.result, failure.answer
     if not (is_inert([own, judged]) and plain(own) == judged):
         return mistake.sentence
-    sentence = mistake.sentence.replace(f"It gives {brief(judged)}", f"It gives {brief(own)}", 1)
-    if (held := re.fullmatch("Its answer holds (.*), which .*", sentence)) and type(judged) is list:
-        items = (item for item, copy in zip(own, judged, strict=True) if brief(copy) == held[1])
-        return sentence.replace(held[1], next(map(brief, items), held[1]), 1)
-    return sentence
+    if (at := mistake.item) is not None and type(judged) is list:
+        return mistake.sentence.replace(brief(judged[at]), brief([*own][at]), 1)
+    return mistake.sentence.replace(f"It gives {brief(judged)}", f"It gives {brief(own)}", 1)
 
 
 def _skipped_undo(trial: Trial) -> str | None:

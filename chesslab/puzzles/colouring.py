@@ -49,6 +49,8 @@ class Colouring(Puzzle):
         with suppress(*MISFIT):  # A dict that is printed comes as pairs.
             answer = dict(answer) if sorted(node for node, _ in answer) == [*self.nodes] else answer
         found = {} if isinstance(answer, str) else super().read_answer(answer)
+        for path in [*found.values()]:
+            found["a colour for each node, with 0 for none"] = (*(e for e in path if e[1] != 0),)
         for form, path in found.items():
             if not {*(used := [*dict.fromkeys(colour for _, colour in path)])} <= {*range(self.k)}:
                 found[form] = tuple((node, used.index(colour)) for node, colour in path)

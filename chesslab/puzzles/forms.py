@@ -43,6 +43,10 @@ def plain(value: Any, within: tuple[int, ...] = ()) -> Any:
     return [plain(item, within) for item in value]
 
 
+def flat(value: Any) -> list[Any]:
+    return [cell for each in value for cell in flat(each)] if type(value) is list else [value]
+
+
 def as_choice(item: Any) -> Any:
     return tuple(map(as_choice, item)) if isinstance(item, list | tuple) else item
 

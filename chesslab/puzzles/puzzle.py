@@ -49,7 +49,8 @@ class Puzzle:
 
     def conflict(self, path: Choices, choice: Any) -> str | None:
         """The rule that this choice breaks, in words, or None."""
-        return None
+        needs = f"{type(self).__name__} needs a method conflict(self, path, choice)."
+        raise NotImplementedError(f"{needs} If no choice breaks a rule, it returns None.")
 
     def is_solution(self, path: Choices) -> bool:
         raise NotImplementedError(f"{type(self).__name__} needs a method is_solution(self, path).")
@@ -95,9 +96,8 @@ def objection(puzzle: Puzzle, path: Choices, choice: Any) -> Conflict | None:
     if isinstance(words, Conflict):
         return words
     if words:
-        return Conflict(
-            f"{puzzle.name_of(choice)} breaks a rule{f': {words}' * isinstance(words, str)}"
-        )
+        which = f": {words}" if isinstance(words, str) else ""
+        return Conflict(f"{puzzle.name_of(choice)} breaks a rule{which}")
     if puzzle.is_ordered and choice not in offered(puzzle, path):
         return Conflict(f"{puzzle.name_of(choice)} is no option after {puzzle.written(path)}")
     return None

@@ -363,7 +363,20 @@ def first_colouring(neighbours, k):
 def test_zeros_say_that_there_is_no_colouring_only_where_that_is_so():
     assert cl.check(lambda graph, k: first_colouring(graph, k) or [0] * len(graph), "colouring").ok
     report = cl.check(lambda graph, k: [0] * len(graph), "colouring")
-    assert (report.verdict, report.case) == ("wrong", ([[1], [0]], 2))
+    assert (report.verdict, report.case) == ("wrong", ([[1], [0]], 1))
+
+
+def test_zeros_do_not_pass_for_none_where_zero_is_a_choice():
+    def from_zero(graph, k):
+        return [colour - 1 for colour in first_colouring(graph, k) or [1] * len(graph)]
+
+    assert cl.check(from_zero, "colouring").verdict == "unjudged"
+    for first, verdict in ((0, "unjudged"), (1, "right")):
+
+        def queens(n, first=first):
+            return next(([col + first for col in each] for each in columns_of_queens(n)), [0] * n)
+
+        assert cl.check(queens, "any-queens").verdict == verdict
 
 
 def test_the_parts_of_one_answer_are_not_taken_for_wrong_answers():

@@ -103,6 +103,21 @@ def test_none_is_not_the_empty_solution():
     assert [cl.check(lambda n, a=a: a, task).verdict for a in ([], None)] == ["right", "wrong"]
 
 
+def test_a_row_of_equal_choices_does_not_say_that_there_is_none():
+    task = cl.Task("dice", [(2, 12), (2, 13)], puzzle=own_puzzles.Dice, wants="one")
+    report = cl.check(lambda dice, total: [6] * dice, task)
+    assert (report.verdict, report.case) == ("wrong", (2, 13))
+
+
+def test_a_misspelt_conflict_is_not_taken_for_no_rule():
+    class Misspelt(cl.Puzzle):
+        options, conflicts, is_solution = Parts.options, Parts.conflict, Parts.is_solution
+        total = 3
+
+    with pytest.raises(cl.InputError, match="Misspelt needs a method conflict"):
+        cl.check(lambda: [[3], [2, 1], [1, 1, 1]], cl.Task("parts", [()], puzzle=Misspelt))
+
+
 def test_answers_that_are_joined_into_texts_are_unjudged():
     class Words(cl.Puzzle):
         def __init__(self, text):
@@ -110,6 +125,9 @@ def test_answers_that_are_joined_into_texts_are_unjudged():
 
         def options(self, path):
             return [word for word in ("a", "aa") if len("".join(path) + word) <= len(self.text)]
+
+        def conflict(self, path, word):
+            return None
 
         def is_solution(self, path):
             return "".join(path) == self.text

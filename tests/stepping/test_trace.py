@@ -363,7 +363,7 @@ def hidden_spin(n):
 @pytest.mark.parametrize(
     ("function", "limit", "why"),
     [
-        (runaway, {}, "too deep"),
+        (runaway, {}, "deeper than Python allows"),
         (spin, {"max_lines": 50_000}, "50,000"),
         (hidden_spin, {"time_limit": 0.5}, "still running"),
     ],

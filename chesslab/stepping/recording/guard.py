@@ -22,7 +22,7 @@ from chesslab.stepping.recording.functions import KIT
 MAX_PRINTED = 20_000  # characters that the stepper shows
 MAX_READ = 2_000_000  # characters that are kept, to read answers from
 MAX_NEW_MEMORY = 250_000_000  # bytes. One last doubling of that still leaves us under 1 GB.
-TOO_DEEP = "The calls went too deep: the recursion does not seem to end."
+TOO_DEEP = "The calls went deeper than Python allows. The recursion may never end."
 TOO_LARGE = "It was filling the memory."
 STOPPED = "It was stopped."
 ASKS_MORE = "It asks for more input than it was given."
