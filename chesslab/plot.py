@@ -58,6 +58,8 @@ def growth(
     time_limit: _Seconds = TIME_LIMIT,
 ) -> Axes:
     """For n pieces on n x n: the placements, and the pieces that a taught search puts down."""
+    if not isinstance(sizes, Iterable):
+        raise InputError(f"Give several sizes, such as range(1, 9), not {brief(sizes)}.")
     by_size = {n: placements.counts_by_k(piece, n, time_limit=time_limit) + [0] * n for n in sizes}
     series = {
         "pieces put down": {n: sum(by_k[1 : n + 1]) for n, by_k in by_size.items()},

@@ -1,5 +1,6 @@
 """Say whether a file holds a valid placement or tour."""
 
+from chesslab.core.board import Board
 from chesslab.core.results import Placement, Tour
 from chesslab.core.words import plural
 from chesslab.diagrams.boards import InvalidTour, Thing, fault, read_all
@@ -10,9 +11,11 @@ def verdict(text: str, piece: str | None) -> tuple[bool, str, Thing | None]:
     count = 0
     try:
         for count, thing in enumerate(read_all(text, piece), 1):
-            if problem := fault(thing):
+            if not isinstance(thing, Board) and (problem := fault(thing)):
                 is_assumed = "queens" in problem and not (piece or {*"qQ♕♛"} & {*text})
                 advice = " If they are not queens, say so with --piece." if is_assumed else ""
+                if thing.board.rows != thing.board.cols:  # It may be two, side by side.
+                    advice += f" It was read as one board of {thing.board}."
                 return False, f"Not valid{_where(count)}. {problem}{advice}", thing
     except InvalidTour as error:
         return False, f"Not valid{_where(count + 1)}. {error}", None

@@ -121,8 +121,8 @@ def _numbered(board: Board, squares: tuple[Square, ...]) -> NDArray[np.int_]:
     return grid
 
 
-def turns(board: Board, fixed: Iterable[Square] = ()) -> list[Turn]:
-    """The rotations and reflections that leave the holes, and the fixed squares, as they are."""
+def turns(board: Board) -> list[Turn]:
+    """The rotations and reflections that leave the holes as they are."""
 
     def turn(row_to: range, col_to: range, swap: bool, squares: Iterable[Square]) -> Squares:
         flipped = [(row_to[row], col_to[col]) for row, col in squares]
@@ -130,5 +130,5 @@ def turns(board: Board, fixed: Iterable[Square] = ()) -> list[Turn]:
 
     rows, cols = range(board.rows), range(board.cols)
     ways = product((rows, rows[::-1]), (cols, cols[::-1]), {False, board.rows == board.cols})
-    kept = [tuple(sorted(board.blocked)), tuple(sorted(fixed))]
-    return [each for each in (partial(turn, *way) for way in ways) if [*map(each, kept)] == kept]
+    holes = tuple(sorted(board.blocked))
+    return [each for each in (partial(turn, *way) for way in ways) if each(holes) == holes]

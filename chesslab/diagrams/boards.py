@@ -10,7 +10,7 @@ from chesslab.core.board import MAX_SIDE, Board, Square, by_square
 from chesslab.core.errors import InputError
 from chesslab.core.pieces import KNIGHT, QUEEN, STANDARD, SYMBOLS, Piece, PieceLike, as_piece
 from chesslab.core.results import Placement, Tour
-from chesslab.core.words import brief, plural
+from chesslab.core.words import brief, clipped, plural
 from chesslab.diagrams.cells import tidy
 from chesslab.diagrams.tables import TOO_LARGE, Rows, Table, tables
 from chesslab.puzzles.forms import BLANKS
@@ -20,7 +20,7 @@ from chesslab.puzzles.touring import Touring
 Thing = Board | Placement | Tour
 _UNNAMED = {*"*x👑", 1}
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
-_BLANK_MARKDOWN_HEADING = re.compile(r"\A\|[| ]*\n(?=\|[: ]*--)")
+_MARKDOWN = re.compile(r"(?m)\A\|[| ]*\n(?=\|[: ]*--)|^```\w*$")  # a blank heading, or a fence
 _FOOTER = re.compile(
     r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$|res *= *[01] *, *steps *= *(\d{1,30})$"
 )
@@ -32,6 +32,8 @@ class InvalidTour(InputError):
 
 def fault(thing: Thing) -> str | None:
     """Where a placement or a tour goes wrong, or None if it is valid."""
+    if not isinstance(thing, Thing):
+        raise InputError(f"Give a placement or a tour, as cl.read makes, not {brief(thing)}.")
     if isinstance(thing, Board):
         return None
     puzzle: Touring | Placing
@@ -56,7 +58,7 @@ def read(text: str, piece: PieceLike | None = None) -> Thing:
 def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     if not isinstance(text, str):
         raise InputError(f"A diagram is a string, not {brief(text)}.")
-    text = _BLANK_MARKDOWN_HEADING.sub("", _FEN.sub(_fen_as_grid, tidy(text)))
+    text = _MARKDOWN.sub("", _FEN.sub(_fen_as_grid, tidy(text)))
     footer, given = _FOOTER.search(text[-200:]), None if piece is None else as_piece(piece)
     titled = {
         name for name in STANDARD if re.search(rf"(?<![a-z])(n?{name}s|one {name})\b", text[:200])
@@ -76,7 +78,7 @@ def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
         elif is_tour or any(type(cell) is int and cell > 1 for row in table.rows for cell in row):
             yield _numbered(table.rows, is_tour, int(footer and footer[1] or 0))
         else:
-            yield _marked(table, given)
+            yield _marked(table, given, bool(footer))
     if not count:
         what = "The text holds no diagram" if text.strip() else "The diagram is empty"
         raise InputError(
@@ -91,6 +93,8 @@ def _fen_as_grid(fen: re.Match[str]) -> str:
 def _listed_squares(table: Table) -> tuple[list[Square], bool] | None:
     """The squares as they are numbered, and whether they are named. None if it is a grid."""
     rows, cells = table.rows, [cell for row in table.rows for cell in row]
+    if table.bracket and {*cells} <= {-1}:
+        raise InputError("The list holds no square, so there is nothing to read.")
     if cells and all(re.fullmatch(r"[a-z][1-9]\d?", str(cell)) for cell in cells):
         return [(int(name[1:]), ord(name[0]) - ord("a") + 1) for name in cells], True
     if not cells or any(type(cell) is not int for cell in cells):
@@ -140,24 +144,27 @@ def _from_list(squares: list[Square], are_named: bool, piece: Piece | None, is_t
     return Placement(piece or QUEEN, Board(side), tuple(sorted(path)))
 
 
-def _grid(rows: Rows) -> tuple[Board, dict[Square, Any]]:
+def _grid(rows: Rows, is_listing: bool = False) -> tuple[Board, dict[Square, Any]]:
     if max(len(rows), *map(len, rows)) > MAX_SIDE:
         raise InputError(TOO_LARGE)
     for at, row in enumerate(rows):
         if len(row) != len(rows[0]) or not row:
-            has = plural(len(row), "square")
-            raise InputError(f"Row {at} (counting from 0) has {has}, but row 0 has {len(rows[0])}.")
+            has, first = plural(len(row), "square"), clipped(" ".join(map(str, rows[0])), 40)
+            raise InputError(
+                f"Row {at} (counting from 0) has {has}, but row 0 has {len(rows[0])}: {first}"
+            )
     cells = by_square(rows)
     board = Board(len(rows), len(rows[0]), [at for at in cells if {*str(cells[at])} == {"#"}])
-    for side in (rows, [*zip(*rows, strict=True)]):
+    for side in () if is_listing else (rows, [*zip(*rows, strict=True)]):
         counts = [sum(str(cell) not in BLANKS for cell in row[:-1]) for row in side]
         if len(side) > 2 < len(side[0]) and sum(counts) > 1 and counts == [row[-1] for row in side]:
-            raise InputError("The last row or column could be totals. Give the squares alone.")
+            advice = "Take them off, or if they are squares, write letters and dots."
+            raise InputError(f"The last row or column could be totals. {advice}")
     return board, {square: cells[square] for square in board.squares}
 
 
-def _marked(table: Table, given: Piece | None) -> Thing:
-    board, cells = _grid(table.rows)
+def _marked(table: Table, given: Piece | None, is_listing: bool) -> Thing:
+    board, cells = _grid(table.rows, is_listing)
     if table.bracket and board.rows == 1 < board.cols:
         raise InputError("A flat list could be a row or a column. Give one line for each row.")
     if given is None and {*cells.values()} <= {".", ""}:

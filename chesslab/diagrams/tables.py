@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ class Table(NamedTuple):
 
 
 def tables(text: str, is_listing: bool) -> Iterator[Table]:
-    """Words may stand before and after them. In a listing, each blank line ends one."""
+    """Words may stand before each, and after the last. In a listing, each blank line ends one."""
     lines = text.strip("\n").split("\n")
     if max(map(len, lines)) > 10**6 or len(lines) > MAX_SIDE**2 and not is_listing:
         raise InputError(TOO_LARGE)
@@ -29,9 +30,11 @@ def tables(text: str, is_listing: bool) -> Iterator[Table]:
     used = [at for at, row in enumerate(rows) if row and row.strip(" ") and not is_border(row)]
     prose = {at: line for at, line in enumerate(lines) if rows[at] is None}
     body = [row or "" for row in rows[used[0] : used[-1] + 1]] if used else []
+    is_spaced_out = all(later > at + 1 for at, later in pairwise(used))
     for table in _tables_in(body, is_listing):
         for at, line in prose.items():
-            if used[0] < at < used[-1] or _could_be_row(line, table.rows):
+            is_title = not (is_spaced_out or lines[at - 1].strip())  # of the next table
+            if used[0] < at < used[-1] and not is_title or _could_be_row(line, table.rows):
                 raise InputError(f"Line {at + 1} could be a row, but has words in it too.")
         yield table
 
@@ -49,14 +52,17 @@ def _could_be_row(line: str, rows: Rows) -> bool:
     """A row with a remark must not be lost, or the rest would pass as a smaller board."""
     marks, width = {cell for row in rows for cell in row} | {*SYMBOLS, "*", 1}, len(rows[0])
     cells = cells_in(line)
-    runs = [[*each] for each in cells if len(each) == width > 2 and 2 not in marks]
-    counts = (sum(as_cell(cell) in marks for cell in row) for row in [cells, *runs])
-    return any(cells) and max(counts) >= max(2, width - (width > 3 or "" in marks))
+    words = cells if line.split()[1:] else [line.strip()]  # One slip can make a word of a row.
+    runs = [[*each] for each in words if len(each) == width > 2 and 2 not in marks]
+    counts = (sum(as_cell(cell) in marks for cell in row) for row in [cells, *runs] if any(row))
+    return max(counts, default=0) >= max(2, width - (width > 3 or "" in marks))
 
 
 def _tables_in(lines: list[str], is_listing: bool) -> Iterator[Table]:
     text = "\n".join(lines)
     if values := values_in(text):
+        if len([*_beside_brackets(lines)]) > 1:
+            raise InputError("The text holds both a list and a grid. Give them one at a time.")
         yield from _in_brackets(values, "(" if re.search(r"\(\d|\{", text) else "[")
         return
     blocks = [block.split("\n") for block in re.split(r"\n(?: *\n)+", text) if text]
@@ -65,9 +71,16 @@ def _tables_in(lines: list[str], is_listing: bool) -> Iterator[Table]:
         if len(blocks) > 1 and (max(map(len, blocks)) > 1 and not is_square or "" in first):
             raise InputError("A blank line stands between two rows. Is this one board or two?")
         blocks = [sum(blocks, [])]  # It is only spaced out.
-    yield from (
-        _as_grid([line for line in block if not is_border(line)], is_listing) for block in blocks
-    )
+    yield from (_as_grid(block, is_listing) for block in blocks)
+
+
+def _beside_brackets(lines: list[str]) -> Iterator[str]:
+    """The lines outside all lists that could be rows."""
+    depths = accumulate(sum(map(e.count, "[({")) - sum(map(e.count, "])}")) for e in lines)
+    for line, depth in zip(lines, depths, strict=True):
+        is_inside = depth or re.search(r"[])}]", line)
+        if not (is_inside or is_border(line, "-_*#")) and "".join(cells_in(line))[1:]:
+            yield line
 
 
 def _in_brackets(values: list[Any], bracket: str) -> Iterator[Table]:
@@ -75,32 +88,49 @@ def _in_brackets(values: list[Any], bracket: str) -> Iterator[Table]:
         values = values[0]
     cells = [cell for row in values for cell in row]
     if any(isinstance(cell, list) for cell in cells):
+        if len(values) == 1:
+            raise InputError("A list holds both rows and single values. Give the rows alone.")
         for each in values:
             yield from _in_brackets([each], bracket)
-    elif len(values) == 1 and all(re.search(r"\D\D", str(cell)) for cell in cells):
+    elif len(values) == 1 and cells and all(re.search(r"\D\D", str(cell)) for cell in cells):
         yield Table([[*row] for row in cells])  # a string for each row
     else:
         yield Table(values, bracket)
 
 
+def _without_rules(lines: list[str]) -> list[str]:
+    """A line of dashes is a row if it is as long as the others, and they have no other blank."""
+    full = {"".join(cells_in(line)) for line in lines if not is_border(line, "-_*#")}
+    widths, has_blanks = {*map(len, full)}, BLANKS & {*"".join(full)} - {"-"}
+
+    def is_row(line: str) -> bool:
+        fits = not full or len(line.strip()) in widths and not (has_blanks and "-" in line)
+        return not is_border(line, "" if fits else "-_*#")
+
+    second = "".join(lines[1:2]).replace(" ", "")
+    if re.fullmatch(r"(\|-)+\|", second) and second.count("-") != len(lines):
+        raise InputError("The second line could be a row or a rule. Write a rule as |---|.")
+    if re.search("rr-+rr|r--+r", "".join("-r"[is_row(line)] for line in lines)):
+        raise InputError(
+            "A rule stands between two rows. If it parts boards, make it a blank line."
+        )
+    return [*filter(is_row, lines)]
+
+
 def _as_grid(lines: list[str], is_listing: bool) -> Table:
-    full = [cells_in(line) for line in lines if not is_border(line, "-_*#")]
-    words = {word for row in full for word in row}
-    widths = {len("".join(row)) for row in full}
-    # A line of dashes is a row if it is as long as the others, and they have no other blank.
-    others = BLANKS & {*"".join(words)} - {"-"}
-    rows = [
-        row
-        for row in map(cells_in, lines)
-        if row in full or not full or len(row[0]) in widths and not (others and "-" in row[0])
-    ]
-    if any(word in BLANKS or type(as_cell(word)) is int for word in words - {"", "1", "1.0"}):
+    lines = _without_rules(lines)
+    rows = [cells_in(line) or [""] for line in lines]
+    words = {word for row in rows for word in row}
+    unlabelled = {as_cell(word) for row in rows[1:] or rows for word in row[1:]} - {1}
+    if words & BLANKS - {"", "0"} or any(type(cell) is int for cell in unlabelled):
         rows = [kept for row in rows if (kept := [*filter(None, row)])]  # Blanks are only layout.
     indents = {len(line) - len(line.lstrip(" ")) for line in lines}
     if words <= {*SYMBOLS, "*"} and len(indents) > 1:
         raise InputError("Spaces cannot stand for empty squares. Write . for each of them.")
     is_number_or_name = re.compile(r".*[2-9].*|[a-z]\d+|\d\.\d.*|true|false").fullmatch
-    if {*map(len, rows)} == {1} and not (is_listing or any(map(is_number_or_name, words))):
+    has_runs = any(re.search(r"[-._*#q]{2}", word) for word in words)
+    is_column = is_listing or any(map(is_number_or_name, words)) and not has_runs
+    if {*map(len, rows)} == {1} and not is_column:
         rows = [[*row[0]] or row for row in rows]
     return Table(_without_labels([[*map(as_cell, row)] for row in rows]))
 

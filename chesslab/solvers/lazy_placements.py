@@ -132,13 +132,13 @@ class Placements(Showable):
 
     def up_to_symmetry(self) -> list[Placement]:
         """The first of each family that rotations and reflections turn into one another."""
-        budget, symmetries = self._budget(), turns(self.board, self._question.fixed)
-        firsts = (
-            each
-            for each in self._listing(budget)
-            if all(each.squares <= turn(each.squares) for turn in symmetries)
-        )
-        return self._collect(firsts, budget)
+        budget, symmetries, fixed = self._budget(), turns(self.board), {*self._question.fixed}
+
+        def is_first(each: Placement) -> bool:
+            images = (turn(each.squares) for turn in symmetries)
+            return not any(image < each.squares and fixed.issubset(image) for image in images)
+
+        return self._collect(filter(is_first, self._listing(budget)), budget)
 
     def __repr__(self) -> str:
         return f"<placements of {plural(self.k, self.piece.name)} on {self.board}>"

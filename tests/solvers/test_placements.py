@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import islice, product
 from math import comb, factorial
 
+import numpy as np
 import pytest
 
 import chesslab as cl
@@ -43,6 +44,16 @@ def test_published_most_kings_and_queens_up_to_symmetry():
     assert [cl.count_placements("king", n, "max") for n in range(2, 17, 2)] == kings
     queens = COUNTS["n_queens_up_to_symmetry_from_1"]["values"]
     assert [len(cl.placements("queen", n).up_to_symmetry()) for n in range(1, 11)] == queens
+
+
+@pytest.mark.parametrize("fixed", [[(4, 1)], [(0, 0)], [(1, 2), (3, 3)]])
+def test_with_fixed_squares_there_is_still_one_of_each_family(fixed):
+    def family(grid):
+        return frozenset(np.rot90(each, n).tobytes() for each in (grid, grid.T) for n in range(4))
+
+    found = cl.placements("queen", 5, 3, fixed=fixed)
+    firsts = [family(each.grid) for each in found.up_to_symmetry()]
+    assert len(firsts) == len({*firsts}) and {*firsts} == {family(each.grid) for each in found}
 
 
 @pytest.mark.parametrize("method", ["counters", "marks"])
