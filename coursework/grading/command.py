@@ -87,7 +87,7 @@ def run(course: Assignment, download: Path | None, options: dict[str, Any]) -> N
     click.echo(f"{_grade(course, book, records)} graded now, of {len(records)} in all.")
     book.take_edits(decisions, records)
     in_order = sorted(records.values(), key=lambda record: record.student.casefold())
-    problems = Essays(course, decisions).write(in_order)
+    problems = Essays(course, decisions, in_order).write()
     book.show(decisions)
     extra = book.extra_credit()
     marks = [Marks(each, course, decisions, extra) for each in in_order]
@@ -106,9 +106,9 @@ def _lms_sheet(course: Assignment, file: Path | None, column: str | None) -> Lms
     if not (file or kept.exists()):
         return None
     content = (file or kept).read_bytes()
-    column = column or (None if file else kept_column.read_text("utf-8"))
-    sheet = LmsSheet(content, course.name, column)
-    write_whole(kept_column, (column or "").encode())
+    earlier = kept_column.read_text("utf-8") if kept.exists() else ""
+    sheet = LmsSheet(content, column, earlier or upgrade.column_in(kept, course.name))
+    write_whole(kept_column, sheet.heads[sheet.column].encode())
     write_whole(kept, content)
     return sheet
 
@@ -154,10 +154,8 @@ def _jobs(course: Assignment, records: dict[str, Record]) -> Iterator[tuple[Any,
                 record.problems = ["Their files are not in originals/, so are not graded again."]
             elif digest != record.digest:
                 record.digest, work = digest, recover(files, course)
-                yield (
-                    (record, work),
-                    course.job(work.texts, work.again)._replace(untold=work.untold),
-                )
+                job = course.job(work.texts, work.again)._replace(untold=work.untold)
+                yield (record, work), job
 
 
 def _try_the_tests(course: Assignment) -> None:

@@ -8,11 +8,12 @@ from grading import upgrade
 from grading.course import Assignment
 from grading.decisions import MAIN_SHEET, Decisions, Field, tidy
 from grading.records import Record
-from grading.sheets import Sheet, write_sheet
+from grading.sheets import FORMULA, Sheet, write_sheet
 
 
 class Essays:
-    def __init__(self, course: Assignment, decisions: Decisions) -> None:
+    def __init__(self, course: Assignment, decisions: Decisions, records: list[Record]) -> None:
+        self.records = {record.id: record for record in records}
         self.course, self.decisions, self.main = course, decisions, course.folder / MAIN_SHEET
         self.columns = {kind: (course.essay, kind) for kind in ("mark", "comment") if course.essay}
         self.columns |= {question: (question, "mark") for question in course.questions}
@@ -31,7 +32,7 @@ class Essays:
         self.decisions.save()
         return problems
 
-    def write(self, records: list[Record]) -> dict[str, str]:
+    def write(self) -> dict[str, str]:
         """The sheets are read once more, since someone may have saved one during the run."""
         problems = self.take_edits()
         if MAIN_SHEET in problems:
@@ -39,7 +40,7 @@ class Essays:
             self.main.replace(self.main.with_name(kept))
             problems[kept] = f"It was {MAIN_SHEET}. {problems.pop(MAIN_SHEET)}"
         rows: list[list[object]] = [[*self.heads]]
-        for record in records:
+        for record in self.records.values():
             texts = [self.decisions.text(Field(record.id, *at)) for at in self.columns.values()]
             versions = (f"{q}={record.version(q)}" for q in self.course.points)
             was = " ".join([self._seal(record.id), str(self.decisions.newest), *versions])
@@ -59,13 +60,12 @@ class Essays:
             raise InputError(f"It has no column {missing[0]!r}, so nothing in it counts.")
         unread = [at for at, head in enumerate(heads) if head not in self.heads]
         left = [f"Column {at + 1} is not read." for at in unread if any(sheet.column(at)[1:])]
-        for row in (dict(zip(heads, each, strict=True)) for each in sheet.rows[1:]):
+        rows = [dict(zip(heads, each, strict=True)) for each in sheet.rows[1:]]
+        left += self._changed_essays(rows)
+        for row in rows:
             student, was = row["id"].strip(), row["was"].split()
-            typed = {
-                Field(student, *at): tidy(at[1], re.sub(r"^'(?=\s*[-=+@])", "", row[head]))
-                for head, at in self.columns.items()
-                if head in row
-            }
+            fields = {Field(student, *at): head for head, at in self.columns.items() if head in row}
+            typed = {field: self._as_meant(field, row[head]) for field, head in fields.items()}
             seen: dict[Field, tuple[int, str]] | None
             if was[1:] and was[0] == self._seal(student) and was[1].isdigit():
                 versions = dict(re.findall(r"(\S+)=(\w*)", row["was"]))
@@ -83,3 +83,31 @@ class Essays:
                     continue
                 self.decisions.take(field, typed[field], name, saw, work)
         return left
+
+    def _changed_essays(self, rows: list[dict[str, str]]) -> list[str]:
+        """A note in an essay is not read. The name or essay of another spoils the whole sheet."""
+        names = {record.student for record in self.records.values()}
+        essays, changed = {_bare(record.essay) for record in self.records.values()}, []
+        for row in (each for each in rows if each["id"].strip() in self.records):
+            own, essay = self.records[row["id"].strip()], _bare(row.get("essay", ""))
+            is_newest = f"{self.course.essay}={own.version(self.course.essay or '')}" in row["was"]
+            is_changed = is_newest and not _bare(own.essay).startswith(essay)
+            is_misnamed = row.get("student", own.student) != own.student and row["student"] in names
+            if is_misnamed or is_changed and essay in essays:
+                raise InputError(
+                    f"The row {own.id!r} shows another student, as after sorting or pasting only "
+                    "some columns. So nothing in the sheet counts."
+                )
+            changed += [f"What was typed into the essay of {own.student} is not read."] * is_changed
+        return changed
+
+    def _as_meant(self, field: Field, cell: str) -> str:
+        """Without the apostrophe that we put before a formula. One that a person typed stays."""
+        is_ours = any(FORMULA.match(edit.text) for edit in self.decisions.edits.get(field, []))
+        is_escaped = is_ours and cell.startswith("'") and FORMULA.match(cell, 1)
+        return tidy(field.kind, cell[1:] if is_escaped else cell)
+
+
+def _bare(text: str) -> str:
+    """What outlasts any spreadsheet and any code page."""
+    return re.sub("[^A-Za-z0-9]", "", text)

@@ -10,23 +10,28 @@ from collections import Counter
 from datetime import UTC, datetime
 
 from chesslab.core.errors import InputError
+from chesslab.core.words import plural
 from grading.course import Assignment
 from grading.marks import Marks
 from grading.records import Record
 from grading.sheets import Sheet, as_number, write_sheet
 
+_THOUSANDS = re.compile(r"[1-9],000")  # Is it a thousand, or one?
+
 
 class LmsSheet:
-    def __init__(self, content: bytes, assignment: str, column: str | None) -> None:
+    def __init__(self, content: bytes, column: str | None, earlier: str) -> None:
+        """`earlier` is the column that the last run filled in."""
         self.sheet = Sheet(content, "The sheet")
         heads, *rows = self.sheet.rows
         self.heads = heads
         if column and column not in heads:
             raise InputError(f"The sheet has no column {column!r}. It has: {', '.join(heads)}.")
+        column = column or (earlier if earlier in heads else None)
         if "ID" in heads[1:3]:
             self.layout, at = "canvas", heads.index("ID")
             self.row_of = {row[at].strip(): row for row in rows if row[at].strip()}
-            self.column = heads.index(column or self._canvas_heading(assignment))
+            self.column = heads.index(column or self._only_assignment())
             self.above = [row for row in rows if row[0].strip() == "Points Possible"]
             self.maximum = self.above[0][self.column] if self.above else ""
             self.naming = range(heads.index("Section") + 1 if "Section" in heads else at + 1)
@@ -41,13 +46,17 @@ class LmsSheet:
             self.maximum = rows[0][self.column + 1]
         else:
             raise InputError("The sheet is neither Canvas's export nor Moodle's grading worksheet.")
+        if self.column in self.naming:
+            raise InputError(f"The column {column!r} names the students, and takes no grades.")
+        if self.maximum and (as_number(self.maximum) is None or _THOUSANDS.fullmatch(self.maximum)):
+            heading = heads[self.column]
+            raise InputError(f"The maximum of {heading!r} is {self.maximum!r}: no plain number.")
 
-    def _canvas_heading(self, assignment: str) -> str:
+    def _only_assignment(self) -> str:
         found = [each for each in self.heads if re.fullmatch(r".* \(\d+\)", each)]
-        named = [each for each in found if assignment.partition("-")[2].rstrip("s") in each.lower()]
-        if len(named or found) != 1:
+        if len(found) != 1:
             raise InputError(f"Name the assignment's column with --column: {', '.join(found)}.")
-        return (named or found)[0]
+        return found[0]
 
     def _rows_of(self, record: Record) -> list[list[str]]:
         """The number in a file's name may be a group's, so the name has to agree too."""
@@ -77,6 +86,7 @@ class LmsSheet:
         columns = [*self.naming, self.column]
         rows = [[self.heads[at] for at in columns] + dated[-1:]]
         rows += [[row[at] for at in columns] for row in self.above]
+        graded = []
         rows_of = {own: self._rows_of(own.record) for own in marks}
         claims = Counter(id(row) for its in rows_of.values() for row in its)
         for own, its in rows_of.items():
@@ -90,11 +100,23 @@ class LmsSheet:
                 grade = f"{round(total * scale, 2):g}".replace(".", "," if has_comma else ".")
                 not_excused = [row for row in its if row[self.column].strip().upper() != "EX"]
                 rows += [[*(row[at] for at in self.naming), grade, *now] for row in not_excused]
+                graded += [(row[self.column].strip(), grade) for row in not_excused]
         encoding = "utf-8-sig" if self.sheet.is_unicode else self.sheet.encoding
         separator = self.sheet.separator.replace("\t", ",")
         write_sheet(course.folder / "upload.csv", rows, separator, encoding)
-        scaled = f", scaled from {most:g} points to {self.maximum}" if scale != 1 else ""
-        return f"upload.csv has the totals under {self.heads[self.column]!r}{scaled}."
+        return self._summary(graded, most)
+
+    def _summary(self, graded: list[tuple[str, str]], most: float) -> str:
+        """Each row has a grade in the sheet, and a new one."""
+        said = f"upload.csv has {plural(len(graded), 'total')} under {self.heads[self.column]!r}"
+        if not (maximum := as_number(self.maximum)):
+            said += f", out of {most:g}, since the sheet gives no maximum"
+        elif maximum != most:
+            said += f", scaled from {most:g} points to {self.maximum}"
+        replaced = sum(bool(old) and as_number(old) != as_number(new) for old, new in graded)
+        return f"{said}." + f" It changes {plural(replaced, 'grade')} of the sheet." * bool(
+            replaced
+        )
 
 
 def _letters(text: str) -> str:

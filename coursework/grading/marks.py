@@ -11,6 +11,9 @@ from grading.records import Record
 from grading.recovery import NO_WRITTEN_ANSWER
 from grading.sheets import as_number, write_sheet
 
+_SETTLE_THE_ESSAY = "Change it or its comment to settle."
+_SETTLE_A_QUESTION = "Change it to settle. To keep it, clear it for one run and type it again."
+
 
 class Marks:
     """By question. One that no one has marked, or whose mark is in doubt, has None."""
@@ -41,7 +44,7 @@ class Marks:
                 if not seen & {record.version(question), record.version()}:
                     self.attention.append(
                         f"The mark {text} for {called} was given to other work than the newest. "
-                        "Change it or its comment to settle."
+                        + (_SETTLE_THE_ESSAY if question == course.essay else _SETTLE_A_QUESTION)
                     )
             for field in filter(decisions.is_disputed, (mark, comment)):
                 said = " and ".join(f"{e.text!r} in {e.sheet}" for e in decisions.standing(field))
@@ -74,6 +77,10 @@ def write_grades(
     if lines:
         click.echo("\n  ".join(["These need you. Students' files are in originals/.", *lines]))
     if unmarked := sum(own.total() is None for own in marks):
-        totals = "A missing mark counts as 0" if provisional else "Their totals are blank"
+        totals = (
+            "A mark that is missing or in doubt counts as 0"
+            if provisional
+            else "Their totals are blank"
+        )
         click.echo(f"Still to mark: {unmarked}. {totals}. Fill in essays.csv, and run this again.")
     return attention

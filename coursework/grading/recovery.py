@@ -71,13 +71,17 @@ def recover(files: list[File], assignment: Assignment) -> Work:
     if len(rivals) > 1:
         work.problems.append(f"Of {len(rivals)} different attempts, {file.name} was graded.")
     if files[-1].batch != file.batch:
-        work.problems.append(f"The newer {files[-1].name} has no answers, so {file.name} counts.")
+        newest = files[-1].name
+        work.problems.append(f"The newer {newest} has no code, so the earlier {file.name} counts.")
     others = [each.file for each in works if not (each.parts or each.is_for_another_assignment)]
     attached = [each for each in others if each.batch == file.batch or each.time > file.time]
     work.attached = [zlib.crc32(each.content()) for each in attached]
     essays = [each.essay for each in [*readable, work] if each.essay]
     # The essay may be in a file of its own. Whoever marks it must at least hear of that.
     notes = [f"[Also handed in: {each.short_name}]" for each in attached]
+    for each in (e for e in readable if e.file.batch > file.batch or e.file.time > file.time):
+        if each.essay and each.essay != essays[-1]:
+            notes.append(f"[In the newer {each.file.short_name}:]\n{each.essay}")
     work.essay = "\n\n".join(essays[-1:] + notes)
     if assignment.essay and readable and not essays:
         work.problems.append(NO_WRITTEN_ANSWER)

@@ -10,6 +10,7 @@ from chesslab.core.errors import InputError
 from chesslab.core.files import decoded, write_whole
 
 csv.field_size_limit(10**8)  # An essay can be long.
+FORMULA = re.compile(r"\s*[-=+@]")  # A spreadsheet would run a cell that begins so.
 
 
 def write_sheet(
@@ -25,7 +26,7 @@ def _as_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:g}"
     text = "" if value is None else str(value)
-    return f"'{text}" if re.match(r"\s*[-=+@]", text) else text  # or it would be a formula
+    return f"'{text}" if FORMULA.match(text) else text
 
 
 def as_number(text: str) -> float | None:

@@ -11,7 +11,7 @@ from chesslab.core.files import write_whole
 from grading.decisions import Decisions, Field, tidy
 from grading.gradebook import Book
 from grading.records import Record
-from grading.sheets import as_number
+from grading.sheets import Sheet, as_number
 
 _MEMORY = "marked.json"  # the edits that were entered, and the work that each mark was given to
 
@@ -31,6 +31,13 @@ def take_over(book: Book, decisions: Decisions, records: dict[str, Record]) -> N
                 work = records[field.student].version()
             decisions.in_formgrader[field] = "", 0, work
         decisions.save()
+
+
+def column_in(kept: Path, assignment: str) -> str:
+    """The one of the LMS's sheet that was filled in. The folder notes only one that was named."""
+    heads = Sheet(kept.read_bytes(), kept.name).rows[0] if kept.exists() else []
+    word = re.escape(assignment.partition("-")[2].rstrip("s"))
+    return next((each for each in heads if re.fullmatch(rf"(?i).*{word}.* \(\d+\)", each)), "")
 
 
 def seen_by(

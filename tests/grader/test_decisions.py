@@ -89,6 +89,55 @@ def test_a_sheet_of_another_folder_or_with_rows_out_of_step_enters_nothing(desk)
     assert rows_of(kept)[0]["mine"] == "Call him"
 
 
+@pytest.mark.parametrize("moved", [("student", "essay", "mark"), ("essay", "mark")])
+def test_no_mark_is_taken_from_a_sheet_of_which_only_some_columns_were_sorted(desk, moved):
+    desk.grade({"bob.ipynb": work(essay="Other words.")})
+    desk.edit("essays.csv", "ann", mark="4")
+    ann, bob = rows_of(desk.out / "essays.csv")
+    pairs = ((ann, bob), (bob, ann))
+    save_rows(desk.out / "essays.csv", [a | {head: b[head] for head in moved} for a, b in pairs])
+    assert "The row 'ann' shows another student" in desk.grade()
+    assert [row["written"] for row in desk.grades.values()] == ["", ""]
+    (kept,) = desk.out.glob("essays-kept*")
+    assert rows_of(kept)[1]["mark"] == "4"
+
+
+def test_a_note_in_an_essay_is_kept_and_its_mark_counts(desk):
+    desk.edit("essays.csv", "ann", essay="Because. [Ask about this]", mark="2")
+    assert "typed into the essay of ann is not read" in desk.grade()
+    (kept,) = desk.out.glob("essays-kept*")
+    assert "Ask about this" in rows_of(kept)[0]["essay"] and desk.grades["ann"]["written"] == "2"
+
+
+@pytest.mark.parametrize("comment", ["'-1' is no row", "- it's short"])
+def test_a_comment_reaches_the_student_as_it_was_typed(desk, comment):
+    desk.edit("essays.csv", "ann", comment=comment)
+    desk.grade()
+    desk.grade()
+    assert desk.formgrader("ann")[1] == comment
+
+
+def test_an_essay_that_is_handed_in_again_without_the_code_is_shown(desk):
+    desk.edit("essays.csv", "ann", mark="3")
+    desk.grade()
+    again = work(essay="Second thoughts.")
+    for cell in again.cells[:-1]:
+        cell.source = cell.source.partition("return")[0] + "raise NotImplementedError"
+    assert "was given to other work" in desk.grade({"ann.ipynb": again})
+    assert desk.essays["ann"]["essay"].endswith("Second thoughts.")
+    assert desk.grades["ann"]["lit"] == "3"
+
+
+def test_a_mark_for_a_question_can_be_kept_for_new_work(desk):
+    desk.edit("essays.csv", "ann", lit="1")
+    desk.grade()
+    assert "clear it for one run" in desk.grade({"ann.ipynb": work(note="new")})
+    for mark in ("", "1"):
+        desk.edit("essays.csv", "ann", lit=mark)
+        desk.grade()
+    assert (desk.grades["ann"]["lit"], desk.grades["ann"]["attention"]) == ("1", "")
+
+
 def test_the_warning_names_the_mark_whose_answer_has_changed(desk):
     desk.edit("essays.csv", "ann", mark="3", lit="1")
     desk.grade()

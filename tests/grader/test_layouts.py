@@ -120,11 +120,11 @@ def test_late_work_goes_to_the_same_student(desk, first, late, student):
     assert (desk.grades[student]["lit"], desk.essays[student]["essay"]) == ("2", "Because.")
 
 
-def upload(desk, files, rows, encoding="utf-8", separator=","):
+def upload(desk, files, rows, encoding="utf-8", separator=",", column=()):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     (desk.folder / "sheet.csv").write_bytes(text.getvalue().encode(encoding))
-    log = desk.grade(files, "--sheet", desk.folder / "sheet.csv", "--provisional")
+    log = desk.grade(files, "--sheet", desk.folder / "sheet.csv", "--provisional", *column)
     encoding = "utf-8-sig" if encoding.startswith("utf") else encoding
     lines = (desk.out / "upload.csv").read_text(encoding).splitlines()
     return [*csv.reader(lines, delimiter=separator.replace("\t", ","))], log
@@ -141,7 +141,8 @@ def test_canvas_gets_only_our_grades_and_feedback_that_opens(desk, encoding):
         ["Lee", "2", "l", "A", "5", "EX", "50"],
         ["Other, Ann", "3", "o", "A", "6", "7", "60"],
     ]
-    rows, log = upload(desk, files | {"pdf_5_10_a.pdf": b"%PDF"}, sheet, encoding)
+    files["pdf_5_10_a.pdf"] = b"%PDF"
+    rows, log = upload(desk, files, sheet, encoding, column=("--column", "Marking (77)"))
     assert rows == [
         ["Student", "ID", "SIS Login ID", "Section", "Marking (77)"],
         ["    Points Possible", "", "", "", "10.00"],
@@ -154,6 +155,27 @@ def test_canvas_gets_only_our_grades_and_feedback_that_opens(desk, encoding):
     (cell,) = nbformat.reads(archive.read("åbergjo_1_7_feedback.ipynb"), 4).cells
     assert "3 of 20 points" in cell.source
     assert "# 3 of 20 points" in archive.read("lee_2_8_feedback.py").decode()
+
+
+HOMEWORK = "--column", "Homework (6)"
+TWO_ASSIGNMENTS = [
+    ["Student", "ID", "Section", "Peer marking (5)", "Homework (6)", "Score", "Project (7)"],
+    ["Points Possible", "", "", "10.00", "20.00", "(read only)", "1,000"],
+    ["Lee", "2", "A", "5", "7", "50", ""],
+]
+
+
+def test_the_column_is_never_guessed_and_is_remembered_for_the_next_export(desk):
+    rows, log = upload(desk, {"lee_2_8_a.py": work()}, TWO_ASSIGNMENTS, column=HOMEWORK)
+    assert "1 total under 'Homework (6)'. It changes 1 grade" in log
+    assert upload(desk, None, TWO_ASSIGNMENTS)[0] == rows and rows[-1] == ["Lee", "2", "A", "3"]
+    sheet = "--sheet", desk.folder / "sheet.csv"
+    for column, cause in {"Score": "read only", "ID": "names", "Project (7)": "no plain"}.items():
+        assert cause in desk.grade(None, *sheet, "--column", column, code=2)
+    (desk.out / "results/column.txt").write_text("")  # as in a folder of release 244927a
+    assert "under 'Peer marking (5)'" in desk.grade()
+    (desk.out / "results/sheet.csv").unlink()
+    assert "with --column" in desk.grade(None, *sheet, code=2)
 
 
 @pytest.mark.parametrize(
