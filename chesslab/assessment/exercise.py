@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from chesslab.assessment.moves import CallTree, Turn, is_short, turns_of
+from chesslab.checking.values import judge_value
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief
 from chesslab.puzzles.forms import plain
@@ -89,8 +90,9 @@ class Choosing(Exercise):
             if turn.is_forward and child > turn.node:
                 return f"The code does come to {name}, but it makes another choice first."
             return f"From here, {name} has been chosen already, and taken back."
-        if self.search.solution_number(self.node) and tree.is_leaf(self.node):
-            return "This is a solution, so nothing is added to it."
+        is_over = self.search.solution_number(self.node) and tree.is_leaf(self.node)
+        if is_over and said not in offered(self.rules, tree.choices(self.node)):
+            return "This is a solution, and nothing is added to it."
         if conflict := objection(self.rules, tree.choices(self.node), said):
             return conflict.sentence
         return f"The rules allow {name}, but the code does not choose it here."
@@ -115,9 +117,12 @@ class Calling(Exercise):
         """Take a whole move, as in `stairs(3)` or `return 2`."""
         if found := re.fullmatch(r"return\b(.*)", text := text.strip(), re.IGNORECASE):
             return self.answer(False, found[1])
-        if re.fullmatch(r"\w+\(.*\)", text):
-            return self.answer(True, text)
-        return "Is that a call or a result? Type the whole call, or begin with the word return."
+        if not (found := re.fullmatch(r"(\w+)\(.*\)", text)):
+            return "Is that a call or a result? Type the whole call, or begin with the word return."
+        helpers = {each.name for each in self.search.recording.functions}
+        if found[1] in helpers - {each.name for each in self.tree.calls.values()}:
+            return f"Only the calls of {self.tree.names} are asked for. Do {found[1]} in your head."
+        return self.answer(True, text)
 
     def _objection(self, turn: Turn, is_forward: bool, said: str) -> str | None:
         recording, call = self.search.recording, self.tree.calls[turn.node]
@@ -129,11 +134,11 @@ class Calling(Exercise):
         if is_forward != turn.is_forward:
             if turn.is_forward:
                 return f"It makes a call first: follow it to {line}."
-            return f"It makes no more calls: it ends with {line}."
+            return f"No other call of {self.tree.names} runs in it: it ends with {line}."
         if is_forward:
             return self._objection_to_call(said, call, line)
         may_be_left_out = call.result is None or not is_short(call.result)
-        is_right = _is(said, [call.result]) or _is(f"({said})", [call.result])
+        is_right = any(_gives(each, {"": call.result}, [""]) for each in (said, f"({said})"))
         if is_right or may_be_left_out and not said.strip():
             return None
         own = (self.tree.calls[each].result for each in self.search.tree.children(turn.node))
@@ -151,11 +156,11 @@ class Calling(Exercise):
 
     def _objection_to_call(self, said: str, call: Call, line: str) -> str | None:
         name, _, values = said.removesuffix(")").partition("(")
-        asked = [call.arguments[each] for each in self.tree.asked(call)]
-        if name == call.name and (_is(values, asked) or _is(values, [*call.arguments.values()])):
+        if name == call.name and _gives(values, call.arguments, self.tree.asked(call)):
             return None
         if _values(values) is None:
-            return f"Give each argument of the call on {line} as a value, worked out."
+            quotes = " A text needs its quotes." * (str in map(type, call.arguments.values()))
+            return f"Give each argument of the call on {line} as a value, worked out.{quotes}"
         return f"Work out the call on {line}."
 
     def _sentence(self, turn: Turn) -> str:
@@ -164,16 +169,22 @@ class Calling(Exercise):
         return f"{self.tree.written(call)} {what}."
 
 
-def _values(text: str) -> list[Any] | None:
-    """A value may have its name. None if one is not worked out, such as `n - 1`."""
+def _values(text: str) -> tuple[list[Any], dict[str, Any]] | None:
+    """Those with no name, and those with one. None if one is not worked out, such as `n - 1`."""
     try:
         call: Any = ast.parse(f"f({text})", mode="eval").body
-        return [ast.literal_eval(each) for each in call.args + [k.value for k in call.keywords]]
+        named = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+        return [*map(ast.literal_eval, call.args)], named
     except (SyntaxError, ValueError, TypeError, AttributeError):
         return None
 
 
-def _is(text: str, values: list[Any]) -> bool:
-    """A list may stand for a tuple, and a lone word needs no quotes."""
-    said = [text.strip()] if (read := _values(text)) is None else read
-    return said == values or plain(said) == plain(values)
+def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
+    """The values that are asked for, or all. A lone word needs no quotes."""
+    unnamed, named = _values(text) or ([text.strip()], {})
+    for names in (asked, [*right]):
+        said = dict(zip(names, unnamed, strict=False)) | named
+        fits = len(said) == len(unnamed) + len(named) and {*asked} <= said.keys() <= right.keys()
+        if fits and not any(judge_value(plain(said[name]), right[name]) for name in said):
+            return True
+    return False

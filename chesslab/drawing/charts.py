@@ -49,9 +49,8 @@ def race_chart(
 
 def describe_counts(by_k: Mapping[int, int], title: str) -> str:
     peak = max(by_k, key=by_k.__getitem__)
-    return (
-        f"Placements of {title}: most for k = {peak}, with {amount(by_k[peak])}. {max(by_k)} fit."
-    )
+    most = f"most for k = {peak}, with {amount(by_k[peak])}"
+    return f"Placements of {title}: {most}. The greatest k is {max(by_k)}."
 
 
 def describe_race(results: Mapping[str, tuple[int, str]], unit: str = "visit") -> str:

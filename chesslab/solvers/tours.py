@@ -126,14 +126,14 @@ def _by_bare_rule(grid: TourGrid) -> Tour:
     tour = as_tour(grid, path, len(path))
     if tour.found and grid.may_end_at(path[-1]):
         return tour
-    fate = "ended too far from the start" if tour.found else "got stuck"
-    reason = why_no_tour(grid)
-    rest = reason or 'The rule cannot tell whether there is a tour, but the method "auto" can.'
-    raise GaveUp(
-        f"Warnsdorff's rule {fate} at {tour.path[-1]}, after {len(path):,} of "
-        f"{len(grid.cells):,} squares. {'There is no such tour. ' if reason else ''}{rest}",
-        partial=tour,
-    )
+    fate = f"got stuck at {tour.path[-1]}, after {len(path):,} of {len(grid.cells):,} squares"
+    if tour.found:
+        fate = f"ended at {tour.path[-1]}, which is no move from the start"
+    wanted = "closed tour" if grid.closed else f"tour from {tour.start}"
+    rest = f'The rule cannot tell whether there is a {wanted}, but the method "auto" can.'
+    if reason := why_no_tour(grid):
+        rest = f"There is no {wanted}. {reason}"
+    raise GaveUp(f"Warnsdorff's rule {fate}. {rest}", partial=tour)
 
 
 def _by_any_means(grid: TourGrid, budget: Budget) -> list[int]:

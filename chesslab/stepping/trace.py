@@ -41,6 +41,8 @@ def plan(
 ) -> Plan:
     """A task may tell the puzzle or a picture of the arguments, and judge the result."""
     seconds, max_lines = as_seconds(time_limit), whole_number(max_lines, "max_lines", 1, 10**8)
+    if isinstance(function, type) and issubclass(function, Puzzle):
+        function, kwargs = function(*args, **kwargs), {}
     if isinstance(function, Puzzle):
         function, args, told, board = search, (function,), function, "path"
     require_function(function)

@@ -14,6 +14,7 @@ from chesslab.core.errors import InputError
 from chesslab.drawing.canvas import png
 from chesslab.drawing.movie import step_sheet
 from chesslab.puzzles.boards import OnSquares
+from chesslab.puzzles.search import search
 from chesslab.stepping.run import Run
 from chesslab.widgets.controls import button, row, set_visible
 from chesslab.widgets.panel import Panel, as_text
@@ -31,9 +32,13 @@ def by_hand(function: Any, /, *args: Any, **options: Any) -> Panel:
     else:
         options.setdefault("max_lines", MAX_LINES)
         run = trace(function, *args, **options)
-    if run is None or len(run) == 1:
-        raise InputError("There is no call to follow by hand.")
+    if run is None:
+        raise InputError("This report has no failing call to follow by hand.")
     require_end(run, "This call")
+    if len(run) == 1:
+        raise InputError("No line of it runs. If its cache has the answer, run its def again.")
+    if run.setting.call.function is search and not run.search.rules:
+        raise InputError("The search of this puzzle makes no choice, so there is no move to make.")
     if len(run) > _MOST_STEPS:
         raise InputError(f"{len(run):,} steps are too many to do by hand. Choose a smaller case.")
     return ByHand(Choosing(run.search) if run.search.rules else Calling(run))
@@ -74,8 +79,12 @@ class ByHand(Panel):
         return [self.undo, self.buttons]
 
     def _for_calls(self, exercise: Calling) -> list[widgets.Widget]:
-        self.task = f"Type the next call, as {exercise.tree.forms} with its values. "
+        tree = exercise.tree
+        is_brief = any(tree.asked(call) != [*call.arguments] for call in tree.calls.values())
+        self.task = f"Type the next call, as {tree.forms} with its values. "
+        self.task += "Its other arguments may be left out. " * is_brief
         self.task += "Or, if this call ends first, type return and what it returns. Press Enter."
+        self.task += tree.search.unseen
         self.enter = self.guarded(lambda text: self._move(partial(exercise.answer_text, text)))
         return [Line(self.enter, description="your move")]
 

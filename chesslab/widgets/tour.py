@@ -135,7 +135,7 @@ class TourExplorer(Panel):
     def _show_starts(self, starts: Starts) -> None:
         self.picture.show(Scene(self._board, starts=starts))
         count = f"{sum(map(bool, starts.values())):,} of the {len(starts):,}"
-        self.say(f"A {self._wanted} can start on {count} squares. Click one to start there.")
+        self.say(f"A {self._wanted} can start on {count} squares. Click a square to try it.")
 
     def _show_race(self, results: Race) -> None:
         title = f"{self._wanted.capitalize()}s on {self._board} from {self.start}"
@@ -165,7 +165,8 @@ class TourExplorer(Panel):
         self.clock.interval = 1000 / frames_a_second
         self._live.advance(self.speed.chosen // frames_a_second)
         self.clock.running = not self._live.finished
-        ending = f"A {self._wanted} is found" if self._live.path else f"There is no {self._wanted}"
+        wanted = f"{self._wanted} from {self.start}"
+        ending = f"A {wanted} is found" if self._live.path else f"There is no {wanted}"
         self._show_live(self._live, ending if self._live.finished else "Running")
 
     def _show_live(self, live: LiveSearch, state: str) -> None:

@@ -74,6 +74,42 @@ def test_a_function_with_no_board_is_done_by_typing():
     assert "7 of 9 moves" in type_in(panel, "return 3")
 
 
+POWER = """\
+def times(a, b):
+    return a * b
+def power(base, exp):
+    return times(base, power(base, exp - 1)) if exp else 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("said", "is_right"),
+    [
+        *((each, True) for each in ("3", "2, 3", "exp=3", "exp=3, base=2", "2, exp=3")),
+        *((each, False) for each in ("base=3", "exp=2, base=3", "x=3", "3, exp=3", "2, 3, 4", "")),
+    ],
+)
+def test_a_value_with_a_name_counts_for_that_parameter(said, is_right):
+    panel = cl.by_hand(build(POWER, "power"), 2, 4)
+    assert type_in(panel, f"power({said})").startswith("Right") == is_right
+
+
+def test_a_call_of_a_helper_is_no_wrong_move_and_a_float_may_be_rounded():
+    panel = cl.by_hand(build(POWER, "power"), 0.1, 2)
+    for move in ("power(1)", "power(0)", "return 1"):
+        type_in(panel, move)
+    assert "Only the calls of power" in type_in(panel, "times(0.1, 1)")
+    type_in(panel, "return 0.1")
+    assert "5 of 5 moves" in type_in(panel, "return 0.01")
+
+
+def test_a_call_that_cannot_begin_and_a_puzzle_with_no_move_say_so():
+    with pytest.raises(cl.InputError, match="missing 1 required"):
+        cl.by_hand(stairs)
+    with pytest.raises(cl.InputError, match="makes no choice"):
+        cl.by_hand(Dice, 2, 0)
+
+
 def test_a_puzzle_of_ones_own_is_done_by_buttons():
     panel = cl.by_hand(Dice(2, 2))
     faces = {each.description: each for each in panel.buttons.children}

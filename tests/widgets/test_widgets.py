@@ -226,7 +226,7 @@ def test_a_click_on_the_map_of_starts_shows_that_tour():
 
 @pytest.mark.parametrize(
     ("size", "start", "words"),
-    [(5, (0, 1), "There is no such tour. The knight changes colour"), (4, (0, 0), "cannot tell")],
+    [(5, (0, 1), "There is no tour from (0, 1). The knight changes"), (4, (0, 0), "cannot tell")],
 )
 def test_warnsdorffs_rule_raises_no_false_hope(size, start, words):
     assert words in cl.explore.tour(size, start, "warnsdorff").message
