@@ -13,7 +13,8 @@ class Wire {
 
   constructor(model, onIdle = () => {}) {
     this.model = model;
-    model.on("msg:custom", ({ name, number, took }) => {
+    model.on("change:answered", () => {
+      const { name, number, took } = model.get("answered");
       if (name !== this.name || !this.sentAt.has(number)) return;
       this.link = Math.min(this.link, performance.now() - this.sentAt.get(number) - took);
       this.gap = Math.max(LEAST_GAP, 1.2 * took);

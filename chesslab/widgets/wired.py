@@ -18,14 +18,17 @@ def read_files(*names: str) -> str:
 class _Wired(anywidget.AnyWidget):
     """The kernel's end of wire.js: it answers a request, and says how long that took."""
 
+    answered = traitlets.Dict().tag(sync=True)
+
     def __init__(self, answer: Callable[[Any], None], **traits: Any) -> None:
         super().__init__(**traits)
 
         def receive(_widget: Any, request: dict[str, Any], _buffers: Any) -> None:
             began = time.perf_counter()
-            with drawing_lock:
+            # Each message delays the picture, so this one goes with the new value, and goes last.
+            with drawing_lock, self.hold_sync():
                 answer(request["value"])
-            self.send(request | {"took": 1000 * (time.perf_counter() - began)})
+                self.answered = request | {"took": 1000 * (time.perf_counter() - began)}
 
         self.on_msg(receive)
 
