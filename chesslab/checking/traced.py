@@ -106,7 +106,12 @@ def _told_by(judge: Judge, function: Any, args: Case) -> dict[str, Any]:
 
         return run_guarded(judged, 2, {}).result  # type: ignore[no-any-return]
 
-    return {"told": judge.puzzle, "picture": judge.task.picture, "is_right": is_right}
+    def are_enough(solutions: int) -> bool:
+        is_one_enough = solutions > 0 and judge.wants == "one"
+        return is_one_enough or not judge.by_rules or solutions >= len(judge.solutions)
+
+    judging = {"is_right": is_right, "are_enough": are_enough}
+    return {"told": judge.puzzle, "picture": judge.task.picture, **judging}
 
 
 def _takes_task(function: Any) -> bool:

@@ -37,6 +37,10 @@ class Colouring(Puzzle):
     def is_solution(self, path: Choices) -> bool:
         return len(path) == len(self.nodes)
 
+    def lack(self, path: Choices) -> Conflict:
+        node = min({*self.nodes} - {*dict(path)}, default=None)
+        return Conflict(f"node {node} has no colour", "incomplete")
+
     def forms(self) -> dict[str, Form]:
         def colours(node: Any, colour: Any) -> list[tuple[int, Any]]:
             require(node in self.nodes and type(colour) in (int, str, type(None)))

@@ -41,7 +41,8 @@ class _AsIs(Unruled):
         return row_spot(self.places.index(choice[0]), len(self.places))
 
     def name_of(self, choice: Any) -> str:
-        return brief(choice[1])
+        place, value = map(brief, choice)
+        return value if self.is_set else f"the {value} in {self.called}[{place}]"
 
     def sentence_for(self, choice: Any) -> str:
         if self.is_set:

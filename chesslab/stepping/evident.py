@@ -10,7 +10,7 @@ from chesslab.core.errors import is_integer
 from chesslab.core.pieces import KNIGHT, QUEEN, ROOK, STANDARD, Piece
 from chesslab.puzzles.forms import MISFIT
 from chesslab.puzzles.placing import Placing
-from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.puzzle import Puzzle, objection
 from chesslab.puzzles.sudoku import Sudoku
 from chesslab.puzzles.touring import Touring
 from chesslab.stepping.candidates import Candidate
@@ -45,9 +45,10 @@ def is_evident(candidate: Candidate, arguments: Sequence[Any]) -> bool:
     if candidate.obedience < 1 or "numbers" in candidate.form and isinstance(puzzle, Placing):
         return False
     paths = [(*above, tree.choice[node]) for node, above in tree.walk()]
+    is_faultless = not any(objection(puzzle, path[:-1], path[-1]) for path in paths)
     if isinstance(puzzle, Touring):  # Queens are often a jump apart too, but they go row by row.
         turns = {(axis, p[-1][axis] > p[-2][axis]) for p in paths if p[1:] for axis in (0, 1)}
-        return len(turns) == 4 and tree.height > _ENOUGH_STEPS
+        return is_faultless and len(turns) == 4 and tree.height > _ENOUGH_STEPS
     if not isinstance(puzzle, Placing):
         return tree.height > 9
     whole = candidate.solved
@@ -58,7 +59,9 @@ def is_evident(candidate: Candidate, arguments: Sequence[Any]) -> bool:
     if " per " in candidate.form:
         is_sized &= len(arguments) == 1 and candidate.descent.is_recursive
     right = (frozenset(path) for path in islice(puzzle.solutions(), len(whole) + 1))
-    return is_sized and len(whole) > 1 and (len(whole) > _MANY or whole == {*right})
+    return (
+        is_sized and is_faultless and len(whole) > 1 and (len(whole) > _MANY or whole == {*right})
+    )
 
 
 def rules_in_words(puzzle: Puzzle) -> str:

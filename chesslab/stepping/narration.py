@@ -37,8 +37,10 @@ def returned(search: Search, time: int) -> str | None:
     if previous == call or recording.caller[previous] != call or not previous:
         return None
     value, name = recording.returned[previous], label(recording, previous)
-    if recording.function[previous].is_generator or value is GONE:
+    if recording.function[previous].is_generator:
         return f"{name} hands back to its caller."
+    if value is GONE:
+        return f"An exception ends {name}."
     return f"{name} returns {brief(thawed(value))}."
 
 

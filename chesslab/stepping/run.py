@@ -94,6 +94,8 @@ class Run(Sequence[Step], Showable):
     @property
     def note(self) -> str:
         """Which variable was taken for the board, and any doubt about that."""
+        if not (self.search.end or self.stopped):
+            return "No line of it runs. If its cache has the answer, run its def again."
         if not (chosen := self.chosen):
             note = "No variable is seen to hold the choices, so the tree shows the calls."
             return note + self.search.unseen

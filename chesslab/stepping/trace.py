@@ -38,8 +38,9 @@ def plan(
     told: Puzzle | None = None,
     picture: Callable[..., Scene] | None = None,
     is_right: Callable[[Any], bool | None] = lambda _: None,
+    are_enough: Callable[[int], bool] = lambda _: True,
 ) -> Plan:
-    """A task may tell the puzzle or a picture of the arguments, and judge the result."""
+    """A task may tell the puzzle or a picture, judge the result, and know how many it solves."""
     seconds, max_lines = as_seconds(time_limit), whole_number(max_lines, "max_lines", 1, 10**8)
     if isinstance(function, type) and issubclass(function, Puzzle):
         function, kwargs = function(*args, **kwargs), {}
@@ -73,11 +74,22 @@ def plan(
         for puzzle in [told] if told else likely_puzzles(variable, arguments, kind, sides):
             if kind or not fitting:  # A stated knight may be on a tour, or be one of several.
                 fitting += filter(is_plausible, candidates(variable, puzzle, descent))
-        if fitting:
-            return max(fitting, key=_rank)
+        return max(fitting, key=_rank) if fitting else plain_reading(variable, descent)
+
+    def plain_reading(variable: Variable, descent: Descent) -> Candidate | None:
         unruled = as_it_is(variable, descent.start) if board or descent.is_recursive else None
         found = unruled and next(candidates(variable, unruled, descent), None)
         return found if found and (board or found.score) else None
+
+    def is_misread(run: Run) -> bool:
+        """A right search has met its solutions. If this board has faults instead, it is ours."""
+        search, chosen = run.search, run.chosen
+        if not (run.setting.is_right and chosen and search.rules):
+            return False
+        if search.solutions is None:
+            return chosen.obedience < 1
+        has_faults = search.conflicts or search.rules.is_ordered and search.tree.jumbled
+        return bool(has_faults) and not are_enough(len(search.solutions))
 
     def read(recording: Recording) -> Run:
         outcome, descent = recording.outcome, Descent(recording)
@@ -95,6 +107,10 @@ def plan(
         verdict = None if outcome.limit or outcome.error else is_right(outcome)
         setting = Setting(recording, found, call, bool(told or kind), draw, verdict)
         run = Run(setting, found[0] if found else None)
+        while is_misread(run):
+            others = [*found[1:], plain_reading(found[0].variable, descent)]
+            found[:] = sorted(filter(None, others), key=_rank, reverse=True)
+            run = Run(setting, found[0] if found else None)
         # A search can be flawless while the grid that it answers with is not.
         grids = (Run(setting, each) for each in found[1:3] if "grid" in each.form)
         spoilt = (each for each in grids if _SPOILS & {t.kind for t in each.trouble})

@@ -36,7 +36,7 @@ def by_hand(function: Any, /, *args: Any, **options: Any) -> Panel:
         raise InputError("This report has no failing call to follow by hand.")
     require_end(run, "This call")
     if len(run) == 1:
-        raise InputError("No line of it runs. If its cache has the answer, run its def again.")
+        raise InputError(f"There is no move to make. {run.note}")
     if run.setting.call.function is search and not run.search.rules:
         raise InputError("The search of this puzzle makes no choice, so there is no move to make.")
     if len(run) > _MOST_STEPS:

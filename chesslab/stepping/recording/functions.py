@@ -80,6 +80,7 @@ class Effect:
     rebinds: bool = False  # It sets an attribute or a global.
     calls_out: bool = False  # It calls something that could do any of that unseen.
     writes: tuple[str, ...] = ()  # the names in `a[i] =` or `self.a[i] =`
+    write_at: int = 0  # where that is in the bytecode, since a call may come before or after it
 
 
 class Loop(NamedTuple):
@@ -93,14 +94,12 @@ class Function:
         self.code, self.is_top_level = code, code.co_name == TOP_LEVEL
         self.name = "the program" if self.is_top_level else code.co_name
         ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
-        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
+        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
         own = [op.argval for op in ops if op.opname == "STORE_NAME" and op.argval != "__doc__"]
         own += code.co_varnames + code.co_cellvars + code.co_freevars
         self.names: tuple[str, ...] = tuple(dict.fromkeys(own))
-        starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
-        self.bound_at_first = _getter(
-            code.co_varnames[: len(self.parameters) + starred] + code.co_freevars
-        )
+        self.bound_at_first = _getter(self.parameters + code.co_freevars)
         self.bound_later = _getter(self.names)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.pauses = {op.offset for op in ops if op.opname in ("YIELD_VALUE", "RESUME")}
@@ -175,7 +174,7 @@ def _effects(ops: list[dis.Instruction], own_name: str) -> dict[int, Effect]:
         if op.opname in _REBINDS:
             effects[line]["rebinds"] = True
         if op.opname == "STORE_SUBSCR" and len(loaded) >= 2:
-            effects[line]["writes"] = loaded[-3:]
+            effects[line] |= {"writes": loaded[-3:], "write_at": op.offset}
         loaded = loaded + _names_in(op) if loads_name else ()
     for effect in effects.values():
         effect["stores"] = _getter(effect["stores"]) if "stores" in effect else None

@@ -165,7 +165,9 @@ class Recording:
                     stop_guest(TOO_DEEP)
             # The calling line may have changed something already, as in `cols.append(c) or go()`.
             if pending is not None and pending.changes and not self._only:
-                watchlist.after_change(replace(pending, writes=()), running, now - 1)
+                is_due = pending.writes and running.f_lasti < pending.write_at
+                so_far = replace(pending, writes=()) if is_due else pending
+                watchlist.after_change(so_far, running, now - 1)
             waiting.append((here, function, running, undo, state))
             if paused and frame in paused:
                 (call, undo), names = paused.pop(frame), called.bound_later
@@ -230,6 +232,8 @@ class Recording:
                     states.append(state)
                     events.append(here | line)
                     pending = effects.get(line)
+                    if pending is not None and 0 < pending.write_at < running.f_lasti:
+                        pending = replace(pending, writes=())  # It came before the call.
             elif value[1] is not self._raised[0]:
                 self._raised = value[1], len(events)
             return on_event
