@@ -8,6 +8,7 @@ from typing import Any
 from chesslab.core.board import Board
 from chesslab.core.pieces import KING, QUEEN, Piece
 from chesslab.core.scene import Scene
+from chesslab.puzzles import colouring, maze, sudoku
 from chesslab.puzzles.boards import BY_COLUMNS, Holes
 from chesslab.puzzles.forms import Form
 from chesslab.puzzles.placing import Placing
@@ -147,6 +148,10 @@ EXERCISES: list[Task | Prediction] = [
             "any": "A digit is ruled out by the row, by the column, and by every square of the box."
         },
     ),
+    # The lesson says how each case is passed, so no other dialect is tried.
+    replace(sudoku.TASKS[0], name="plain-sudoku", dialects={}),
+    replace(maze.TASKS[0], name="way-out", dialects={}),
+    replace(colouring.TASKS[0], name="colour-map", dialects={}),
     Task(
         "tightest-square",
         [(grid,) for grid in (*_GRIDS, grid_of(" ".join(["0" * 9] * 9)))],

@@ -99,8 +99,8 @@ def square_forms(board: Board) -> dict[str, Form]:
         require(item[0].isalpha())
         return [as_square(item, board)]
 
-    def numbers(_: Any, item: Any) -> list[Square]:
-        require(is_integer(item) and item < board.rows * board.cols)
+    def numbers(key: Any, item: Any) -> list[Square]:
+        require(not is_pair(key) and is_integer(item) and -1 <= item < board.rows * board.cols)
         return [] if item == -1 else [divmod(item, board.cols)]
 
     return {

@@ -48,16 +48,17 @@ class Candidate:
         That is harmless, because each call looks only at the slots before its own.
         """
         variable = self.variable
-        changes = variable.changes[1:_SAMPLE]
-        writes = {entry for change in changes for entry in change}
+        writes = [entry for change in variable.changes[1:_SAMPLE] for entry in change]
         is_filled = len(variable.changes[0]) > max(
             (k for k, _ in writes if type(k) is int), default=0
         )
         has_slots = is_filled and not variable.is_copied or variable.kind is dict
         is_row = all(type(key) is int and not isinstance(item, tuple) for key, item in writes)
-        slots = [*dict.fromkeys(change[0][0] for change in changes if len(change) == 1)]
-        is_in_order = self.has_rules and has_slots and is_row and slots == sorted(slots)
-        return is_in_order and all(self.entries_of(*each) for each in writes)
+        if not (self.has_rules and has_slots and is_row):
+            return False
+        slots = [key for key, _ in writes]
+        has_own_order = len({*slots}) == len(slots) and slots != sorted(slots)
+        return not has_own_order and all(self.entries_of(*each) for each in writes)
 
     @property
     def undoes_by_itself(self) -> bool:

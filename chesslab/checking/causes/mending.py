@@ -115,9 +115,9 @@ class Mender:
     def with_rivals(self, first: Edit) -> list[Edit]:
         """Other lines may mend it too: a count from 1 and a test for n do not agree."""
         found, edits, end = [first], self.edits, time.process_time() + _SECOND_LOOK
-        while first.kind == "value" and (seconds := end - time.process_time()) > 0:
+        while first.kind in ("value", "name") and (seconds := end - time.process_time()) > 0:
             lines = {each.place for each in found}
-            rivals = [e.kind == "value" and e.place not in lines for e in edits]
+            rivals = [e.kind == first.kind and e.place not in lines for e in edits]
             left = [each for each in self.waiting if rivals[each.at]]
             left.sort(key=lambda each: (each.ticks, edits[each.at].growth))
             self.waiting = [each._replace(turn=turn) for turn, each in enumerate(left, 1)]
