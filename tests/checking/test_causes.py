@@ -16,7 +16,7 @@ from chesslab.checking.causes import mending
 from chesslab.checking.causes.edits import Scope, applied
 from chesslab.checking.causes.slips import edits_of
 from chesslab.core.process.guests import stop_guest
-from tests.brute import LESSONS
+from tests.brute import LESSONS, ROOT
 from tests.programs import other_puzzles
 from tests.programs.build import build, run_cell, source_of
 
@@ -1165,6 +1165,25 @@ def test_the_one_blank_of_an_exercise_is_its_line_at_fault(name, task, answer):
     source = "import chesslab as cl\n" + exercise(name, answer)
     report = cl.check(build(source, name), task)
     assert answer in report.where and report.cause == "a wrong test or value"
+
+
+def test_two_names_that_can_be_swapped_in_either_line_are_named_in_both():
+    source = """\
+import chesslab as cl
+def mark(counters, piece, row, col):
+    for r, c in cl.attacks(piece, len(counters), (row, col)):
+        counters[c][r] += 1
+"""
+    report = cl.check(build(source, "mark"), "mark")
+    assert report.line == 3 and "Or else line 4" in report.why
+
+
+def test_signed_marks_are_not_read_as_the_numbers_of_squares():
+    solutions = (ROOT / "coursework/solutions/04-each-placement-once.py").read_text()
+    right = source_of("with_marks", solutions)
+    source = "import chesslab as cl\n" + right.replace("marks[square] = 0", "marks[square] = step")
+    report = cl.check(build(source, "with_marks"), "placements")
+    assert "marks[square] = step" in report.where and "off the board" not in report.why
 
 
 def test_the_moment_of_a_lone_line_is_not_claimed_if_it_ran_several_times():

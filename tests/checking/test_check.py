@@ -366,6 +366,14 @@ def test_zeros_say_that_there_is_no_colouring_only_where_that_is_so():
     assert (report.verdict, report.case) == ("wrong", ([[1], [0]], 1))
 
 
+def test_a_lesson_that_says_how_its_case_is_passed_tries_no_other_dialect():
+    def by_matrix(matrix, k):
+        return first_colouring([[b for b, one in enumerate(row) if one] for row in matrix], k)
+
+    assert cl.check(by_matrix, "colouring").ok
+    assert cl.check(by_matrix, "colour-map", locate=False).verdict == "wrong"
+
+
 def test_zeros_do_not_pass_for_none_where_zero_is_a_choice():
     def from_zero(graph, k):
         return [colour - 1 for colour in first_colouring(graph, k) or [1] * len(graph)]
