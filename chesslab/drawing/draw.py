@@ -201,6 +201,7 @@ def _cause_html(report: Report) -> str:
     where = f'<pre style="word-break: normal">{escape(report.where or "")}</pre>'
     where += f"<p>Just after it, in {call}:</p><pre>{escape(values)}</pre>"
     why = f"<p>{escape(report.why or '')}</p>"
-    why += _scene_html(Step(step.search, report._cause.seen if report._cause else 0).scene, 240)
+    scene = Step(step.search, report._cause.seen if report._cause else 0).scene
+    why += _scene_html(scene, 240) if scene != Step(step.search, 0).scene else ""
     folded = '<details><summary style="cursor: pointer"><b>{}</b></summary>{}</details>'
     return folded.format("Where?", where) + folded.format("Why?", why)

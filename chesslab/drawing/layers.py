@@ -273,8 +273,13 @@ def background(scene: Scene) -> list[Ink]:
 
 
 def givens(scene: Scene) -> list[Ink]:
-    shade = Ink(stamp(ink.SQUARE, centres(scene.givens or {}), 0.94), "#00000018")
-    return [shade, Ink(_fitted(scene, scene.givens or {}, 0.55 if scene.boxes else 0.3), BLACK)]
+    texts = scene.givens or {}
+    on_walls = centres(scene.board.blocked.intersection(texts))
+    return [
+        Ink(stamp(ink.SQUARE, on_walls, 0.6), WHITE),
+        Ink(stamp(ink.SQUARE, centres(texts), 0.94), "#00000018"),
+        Ink(_fitted(scene, texts, 0.55 if scene.boxes else 0.3), BLACK),
+    ]
 
 
 def values(scene: Scene) -> list[Ink]:
