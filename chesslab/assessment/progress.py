@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from chesslab.assessment.saved import cells_of, exercises_in
@@ -78,9 +79,10 @@ def lessons_in_order() -> dict[str, Path]:
 
 def _tried(copy: Path, shipped: Path) -> Lesson:
     try:
-        arguments = copy.parent, cells_of(copy), cells_of(shipped)
-        if exercises := run_apart(exercises_in, arguments, _PATIENCE):
-            return {"exercises": exercises}
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            arguments = copy.parent, scratch, cells_of(copy), cells_of(shipped)
+            if exercises := run_apart(exercises_in, arguments, _PATIENCE):
+                return {"exercises": exercises}
         problem = "It has lost its checks, or one of its cells hangs."
     except FileNotFoundError:
         problem = "It is not in this folder. The command chesslab lab copies it there."

@@ -5,16 +5,21 @@ import json
 import linecache
 import os
 import re
+import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from IPython.core.inputtransformer2 import TransformerManager
+
 from chesslab.core.files import decoded
 from chesslab.stepping.blanks import NOT_STARTED
 from chesslab.stepping.recording.guard import run_guarded
 
-_SHOWS = re.compile(r"\b(cl|chesslab)\.(watch|by_hand|explore|plot|draw|progress|check)\b")
+_SHOWS = re.compile(
+    r"\b((cl|chesslab)\.(watch|by_hand|explore|plot|draw|progress|check)|get_ipython)\b"
+)
 _STATEMENT_SECONDS = 5
 
 
@@ -31,11 +36,14 @@ def cells_of(notebook: Path) -> list[Cell]:
     return found
 
 
-def exercises_in(folder: Path, cells: list[Cell], shipped: list[Cell]) -> list[dict[str, str]]:
-    """It changes the folder and runs the student's code, so it needs a process of its own."""
-    os.chdir(folder)
-    names = {"__name__": "__main__", "cl": import_module("chesslab")}
-    typed = [cell for cell in cells if cell.kind == "code" and cell.text and cell not in shipped]
+def exercises_in(
+    folder: Path, scratch: str, cells: list[Cell], shipped: list[Cell]
+) -> list[dict[str, str]]:
+    """It runs the student's code, so it needs a process of its own, and a folder to write into."""
+    os.chdir(scratch)
+    sys.path.insert(0, str(folder))
+    names = {"__name__": "__main__", "cl": import_module("chesslab"), "display": print}
+    typed = [c for c in cells if c.kind in ("code", "check") and c.text and c not in shipped]
     found, number, trouble = [], "0.1", None
     for at, (kind, text) in enumerate(cells):
         if kind == "markdown":
@@ -59,6 +67,7 @@ def _defines(cell: Cell, check: str) -> bool:
 
 def _run(text: str, file: str, names: dict[str, Any]) -> str | None:
     """Run each statement that does more than show something. Give the first trouble, if any."""
+    text = _as_python(text)
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
     troubles = []
     try:
@@ -71,9 +80,19 @@ def _run(text: str, file: str, names: dict[str, Any]) -> str | None:
     return next(filter(None, troubles), None)
 
 
-def _check(check: str, names: dict[str, Any], trouble: str | None) -> tuple[str, str]:
+def _as_python(cell: str) -> str:
+    """Timed code runs as any other. The other magics become calls of get_ipython."""
+    return str(TransformerManager().transform_cell(re.sub(r"(?m)^%%?time\b *", "", cell)))
+
+
+def _check(cell: str, names: dict[str, Any], trouble: str | None) -> tuple[str, str]:
+    """The student may have added lines round the call."""
+    trouble = _run(cell, "<check>", names) or trouble
     try:
-        report = eval(check, names)
+        calls = (each for each in ast.walk(ast.parse(_as_python(cell))) if type(each) is ast.Call)
+        if not (checks := [each for each in calls if ast.unparse(each.func).endswith("check")]):
+            return "fails", "Its cell no longer calls cl.check."
+        report = eval(ast.unparse(checks[-1]), names)
         is_blank = report.message == NOT_STARTED
     except Exception as error:
         return "fails", trouble or f"Its check cannot run: {error}"

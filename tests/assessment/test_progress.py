@@ -46,6 +46,23 @@ def test_each_exercise_passes_fails_or_is_untouched(tmp_path):
     assert before == {path: path.read_bytes() for path in before}
 
 
+@pytest.mark.parametrize(
+    ("answer", "check"),
+    [
+        (" squares = 16", "print(squares)\nreport = {};"),
+        ("%%time\nsquares = 16\ndisplay(squares)", "{}"),
+        ("from mine import squares\n%timeit 1\nsquares?\nopen('mine.py', 'w')", "{}"),
+    ],
+)
+def test_a_cell_counts_as_it_would_in_a_notebook_but_changes_no_file(tmp_path, answer, check):
+    CliRunner().invoke(main, ["lab", str(tmp_path), "--copy-only"])
+    (mine := tmp_path / "mine.py").write_text("squares = 16")
+    check = check.format('cl.check(squares, "queen-in-the-middle")')
+    typed_into(tmp_path / "00-start-here.ipynb", {"squares =": answer, "cl.check(squares": check})
+    assert cl.progress(tmp_path).lessons[0]["exercises"][0]["state"] == "passes"
+    assert mine.read_text() == "squares = 16"
+
+
 def test_a_saved_output_is_not_trusted(tmp_path):
     CliRunner().invoke(main, ["lab", str(tmp_path), "--copy-only"])
     typed_into(first := tmp_path / "00-start-here.ipynb", {"squares =": "squares = 15"})
