@@ -14,7 +14,7 @@ def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], 
         return not _ends_by_us(made) and (has_answered or not made.way.is_guess)
     if made.way.is_guess and not (has_answered or shows_a_wrong_answer(made)):
         return False
-    if may_be_of_another_form(made):
+    if may_be_of_another_form(made) or _may_have_been_told_to_stop(made):
         return False
     if sources := {source for source, form in made.readings if is_telling(made, (source, form))}:
         return bool(sources & {RETURNED, ARGUMENT}) or not has_unread(made)
@@ -33,6 +33,12 @@ def _ends_by_us(made: Attempt) -> bool:
     return bool(
         is_in_our_call or is_unfed or made.lost_name or isinstance(error, ImportError | OSError)
     )
+
+
+def _may_have_been_told_to_stop(made: Attempt) -> bool:
+    """We have guessed the reply to a second question, which may be whether to list more."""
+    lacks_some = any(each and each.name == "missing" for each in made.readings.values())
+    return lacks_some and made.way.is_guess and made.outcome.console.asked > 1
 
 
 def has_unread(made: Attempt) -> bool:

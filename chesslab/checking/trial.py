@@ -197,7 +197,11 @@ class Trial:
         said = [f"It passes {plural(len(self.attempts), 'case')}."]
         if self.task.refusable_below:
             said += [f"Sizes tried: {_sizes(each.judge.case for each in self.attempts)}."]
-        said += [f"It refuses n = {_sizes(self.refused)}."] if self.refused else []
+        said += (
+            [f"Not checked: n = {_sizes(self.refused)}, for which no answer was read."]
+            if self.refused
+            else []
+        )
         if self.is_cut_short:
             said += ["It is slow, so the largest cases went untried."]
         source = (self.reading or [""])[0]

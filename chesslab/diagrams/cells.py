@@ -37,7 +37,7 @@ def is_word(word: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return re.sub(rf"[][(){{}}{_BARS},;:'\"`]|->|→", " ", text).split()
+    return re.sub(rf"[][(){{}}{_BARS},;:'\"`]|[-=]+>|→", " ", text).split()
 
 
 def has_words(line: str) -> bool:

@@ -53,6 +53,8 @@ class Colouring(Puzzle):
         with suppress(*MISFIT):  # A dict that is printed comes as pairs.
             answer = dict(answer) if sorted(node for node, _ in answer) == [*self.nodes] else answer
         found = {} if isinstance(answer, str) else super().read_answer(answer)
+        # Numbers beside signs, as in the line "0 = 1", are no row of colours.
+        found = {form: e for form, e in found.items() if len({type(c) for _, c in e}) < 2}
         for path in [*found.values()]:
             found["a colour for each node, with 0 for none"] = (*(e for e in path if e[1] != 0),)
         for form, path in found.items():

@@ -502,7 +502,7 @@ def solve(n, cols=()):
 solve(int(input()))
 """
     report = cl.check(program(source, stdin="{n}"), "n-queens")
-    assert report.ok and "It refuses n = 1 to 3." in report.message
+    assert report.ok and "Not checked: n = 1 to 3," in report.message
 
 
 def test_a_right_print_does_not_make_up_for_what_a_call_returns(program):

@@ -11,7 +11,7 @@ from itertools import repeat
 from operator import length_hint
 from typing import NamedTuple
 
-from chesslab.checking.attempt import RETURNED, Attempt, attempt
+from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt, attempt
 from chesslab.checking.causes.edits import (
     ADDING,
     KINDS,
@@ -65,6 +65,8 @@ class Mender:
         self.way = replace(trial.way, function=twin.function, dialect="", own_work=False)
         if trial.reading and trial.reading[0] == RETURNED:
             self.way = replace(self.way, reads_print=False)  # A print for debugging mends nothing.
+        # Nor does it mend a wrong print to return the answers as well.
+        self.only_prints = trial.reading and trial.reading[0] not in (RETURNED, ARGUMENT)
         if not self.way.reads_print:
             twin.helpers["print"] = lambda *_, **__: None
         failure = failure if failure.is_wrong else trial.attempts[-1]  # That leaves no doubt.
@@ -200,7 +202,10 @@ class Mender:
             counting: list[Change] = [(node, "body", [_TICK, *node.body]) for node in self.blocks]
             counting += [(node, "ifs", [_TICK.value, *node.ifs]) for node in self.comprehensions]
             with applied(counting):
-                return attempt(self.way, judge, given, seconds), this.ticks - length_hint(fuel)
+                made = attempt(self.way, judge, given, seconds)
+        if self.only_prints and isinstance(made.outcome.result, list):
+            made.outcome.result = None
+        return made, this.ticks - length_hint(fuel)
 
 
 def _scope_of(recording: Recording, defined: set[str], error: BaseException | None) -> Scope:

@@ -25,6 +25,7 @@ from chesslab.core.words import brief
 from chesslab.puzzles.colouring import Colouring, renamed
 from chesslab.puzzles.forms import as_choice
 from chesslab.puzzles.puzzle import Choices, Puzzle, offered, solves
+from chesslab.puzzles.touring import Touring
 from chesslab.stepping.recording.functions import namespace_of
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.recording.recorder import Recording
@@ -59,6 +60,8 @@ def first_sign(mistake: Mistake, run: Run, may_print: bool) -> Sign | None:
     for trouble in troubles(search, run.chosen, is_right=False)[:1] if run.chosen else ():
         if trouble.kind == "forgotten-undo" and trouble.made:
             return Sign(trouble.time, trouble.sentence, "a missing undo", trouble.made)
+        if rules and not rules.is_ordered and trouble.kind == "illegal-move" != mistake.name:
+            return None  # No answer has such a square, so its board may only count from 1.
         if test := _letting_through(search, trouble.time, mistake):
             return _blame(run, Sign(trouble.time, trouble.sentence), test)
         return _listed_step(search, Sign(trouble.time, trouble.sentence))
@@ -73,17 +76,24 @@ def first_sign(mistake: Mistake, run: Run, may_print: bool) -> Sign | None:
         return dropped
     if not rules or mistake.path is None or run.stopped:
         return None
-    wanted = mistake.path or next(rules.solutions(), ())  # It may leave the board empty.
-    if isinstance(rules, Colouring):
-        wanted = renamed(wanted, like=search.tree.choice[1:] if search.has_choices else ())
+    wanted = _within_reach(rules, mistake.path, search.tree.choice[1:])
     return _turning_away(run, rules, wanted) if wanted and solves(rules, wanted) else None
+
+
+def _within_reach(rules: Puzzle, missing: Choices, made: list[Any]) -> Choices:
+    """A solution with the program's own start or colours, if the task leaves those to it."""
+    if isinstance(rules, Touring) and not rules.start and made and made[0] in rules.board:
+        return next(Touring(rules.board, made[0], rules.closed).solutions(), ())
+    wanted = missing or next(rules.solutions(), ())  # It may leave the board empty.
+    return renamed(wanted, like=made) if isinstance(rules, Colouring) else wanted
 
 
 def _letting_through(search: Search, time: int, mistake: Mistake) -> int | None:
     """When the test ran that should have refused the choice which is made at this time."""
     rules, conflict = search.rules, search.conflicts.get(search.tree.node_at(time))
-    if not (rules and conflict):
-        return None
+    steps = [step for step in search.tree.born[: search.tree.node_at(time)] if step > 1]
+    if not (rules and conflict) or len({*steps}) < len(steps):
+        return None  # If choices have shifted, as after pop(0), even a right test is misled.
     *path, choice = search.path_at(time)
     is_offered = conflict.other is not None
     if rules.is_ordered:

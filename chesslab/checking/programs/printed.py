@@ -42,12 +42,21 @@ def printed_readings(console: Console, judge: Judge) -> Readings:
         is_rule = len({repr(cell) for row in rows for cell in row}) < 2
         if not (source[1] or is_rule) and all(each != source for each, _ in found):
             found[source, ""] = _UNREAD
+    if _may_be_elsewhere(found, console):
+        found["another line", ""] = _UNREAD
     # A board with nothing on it, or the puzzle itself, is no answer.
     return {
         key: fault
         for key, fault in found.items()
         if not fault or fault.path != () or fault.name == "missing" or fault.is_whole
     }
+
+
+def _may_be_elsewhere(found: Readings, console: Console) -> bool:
+    """Could another line of code print what is missing? The empty answer has no shape at all."""
+    lacking = {key[0]: e.path for key, e in found.items() if e and e.name == "missing"}
+    places = {place for place, line in console.lines if line.strip()}
+    return len(lacking) > 1 or () in lacking.values() and len(places) > 1
 
 
 def _sources(console: Console) -> dict[Any, list[list[Any]]]:
@@ -75,6 +84,8 @@ def _arrangements(rows: list[Any], puzzle: Any) -> Iterator[list[Any]]:
     yield rows
     if len(rows) == 1 and not all(isinstance(each, int | None) for each in rows[0]):
         yield rows[0]
+    if rows[1:] and [row[:1] for row in rows] == [[at] for at, _ in enumerate(rows, 1)]:
+        yield [row[1:] for row in rows]  # They are numbered.
     if all(len(row) <= 1 for row in rows):  # as in "0100", or "749"
         yield [[*str(row[0])] if row else [] for row in rows]
     if board := getattr(puzzle, "board", None):
