@@ -197,11 +197,8 @@ class Trial:
         said = [f"It passes {plural(len(self.attempts), 'case')}."]
         if self.task.refusable_below:
             said += [f"Sizes tried: {_sizes(each.judge.case for each in self.attempts)}."]
-        said += (
-            [f"Not checked: n = {_sizes(self.refused)}, for which no answer was read."]
-            if self.refused
-            else []
-        )
+        if self.refused:
+            said += [f"Not checked: n = {_sizes(self.refused)}, for which no answer was read."]
         if self.is_cut_short:
             said += ["It is slow, so the largest cases went untried."]
         source = (self.reading or [""])[0]

@@ -203,9 +203,8 @@ def tour(
     facts = {"status": "found" if found else "none", "board": board_json(board)}
     answer(facts | {name: getattr(found, name) for name in names}, found.text())
     if not found:
-        remark(
-            f"There is no {'closed tour' if closed else 'tour'} from {found.start}. {found.reason}"
-        )
+        wanted = "closed tour" if closed else f"tour from {found.start}"
+        remark(f"There is no {wanted}. {found.reason}")
     output.save(found, save)
     return Exit.FOUND if found else Exit.NONE
 

@@ -128,7 +128,7 @@ def _by_bare_rule(grid: TourGrid) -> Tour:
         return tour
     fate = f"got stuck at {tour.path[-1]}, after {len(path):,} of {len(grid.cells):,} squares"
     if tour.found:
-        fate = f"ended at {tour.path[-1]}, which is no move from the start"
+        fate = f"ended at {tour.path[-1]}, which is not a knight's move from the start"
     wanted = "closed tour" if grid.closed else f"tour from {tour.start}"
     rest = f'The rule cannot tell whether there is a {wanted}, but the method "auto" can.'
     if reason := why_no_tour(grid):
