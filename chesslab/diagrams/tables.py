@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from functools import cache
+from itertools import accumulate, chain, pairwise
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -31,11 +32,17 @@ def tables(text: str, is_listing: bool) -> Iterator[Table]:
     prose = {at: line for at, line in enumerate(lines) if rows[at] is None}
     body = [row or "" for row in rows[used[0] : used[-1] + 1]] if used else []
     is_spaced_out = all(later > at + 1 for at, later in pairwise(used))
-    for table in _tables_in(body, is_listing):
+
+    @cache  # Each of many tables may have a title, and they mostly have one shape.
+    def require_no_lost_row(held: frozenset[Any], width: int) -> None:
         for at, line in prose.items():
             is_title = not (is_spaced_out or lines[at - 1].strip())  # of the next table
-            if used[0] < at < used[-1] and not is_title or _could_be_row(line, table.rows):
+            if used[0] < at < used[-1] and not is_title or _could_be_row(line, held, width):
                 raise InputError(f"Line {at + 1} could be a row, but has words in it too.")
+
+    for table in _tables_in(body, is_listing):
+        if prose:
+            require_no_lost_row(frozenset(chain(*table.rows)), len(table.rows[0]))
         yield table
 
 
@@ -48,10 +55,9 @@ def _row_in(line: str) -> str | None:
     return None if has_words(rest) or is_one_value else rest
 
 
-def _could_be_row(line: str, rows: Rows) -> bool:
+def _could_be_row(line: str, held: frozenset[Any], width: int) -> bool:
     """A row with a remark must not be lost, or the rest would pass as a smaller board."""
-    marks, width = {cell for row in rows for cell in row} | {*SYMBOLS, "*", 1}, len(rows[0])
-    cells = cells_in(line)
+    marks, cells = held | {*SYMBOLS, "*", 1}, cells_in(line)
     words = cells if line.split()[1:] else [line.strip()]  # One slip can make a word of a row.
     runs = [[*each] for each in words if len(each) == width > 2 and 2 not in marks]
     counts = (sum(as_cell(cell) in marks for cell in row) for row in [cells, *runs] if any(row))

@@ -44,11 +44,10 @@ def is_evident(candidate: Candidate, arguments: Sequence[Any]) -> bool:
     puzzle, tree = candidate.puzzle, candidate.sample
     if candidate.obedience < 1 or "numbers" in candidate.form and isinstance(puzzle, Placing):
         return False
-    paths = [(*above, tree.choice[node]) for node, above in tree.walk()]
-    is_faultless = not any(objection(puzzle, path[:-1], path[-1]) for path in paths)
     if isinstance(puzzle, Touring):  # Queens are often a jump apart too, but they go row by row.
+        paths = [(*above, tree.choice[node]) for node, above in tree.walk()]
         turns = {(axis, p[-1][axis] > p[-2][axis]) for p in paths if p[1:] for axis in (0, 1)}
-        return is_faultless and len(turns) == 4 and tree.height > _ENOUGH_STEPS
+        return len(turns) == 4 and tree.height > _ENOUGH_STEPS and _has_legal_leaves(candidate)
     if not isinstance(puzzle, Placing):
         return tree.height > 9
     whole = candidate.solved
@@ -58,10 +57,17 @@ def is_evident(candidate: Candidate, arguments: Sequence[Any]) -> bool:
     is_sized = any(type(each) is int and each == puzzle.board.rows for each in arguments)
     if " per " in candidate.form:
         is_sized &= len(arguments) == 1 and candidate.descent.is_recursive
+    if not (is_sized and len(whole) > 1 and _has_legal_leaves(candidate)):
+        return False
     right = (frozenset(path) for path in islice(puzzle.solutions(), len(whole) + 1))
-    return (
-        is_sized and is_faultless and len(whole) > 1 and (len(whole) > _MANY or whole == {*right})
-    )
+    return len(whole) > _MANY or whole == {*right}
+
+
+def _has_legal_leaves(candidate: Candidate) -> bool:
+    """Its obedience covers only the choices that the search went on from."""
+    tree = candidate.sample
+    leaves = ((tuple(above), tree.choice[n]) for n, above in tree.walk() if tree.is_leaf(n))
+    return not any(objection(candidate.puzzle, *each) for each in leaves)
 
 
 def rules_in_words(puzzle: Puzzle) -> str:

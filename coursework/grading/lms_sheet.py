@@ -113,10 +113,9 @@ class LmsSheet:
             said += f", out of {most:g}, since the sheet gives no maximum"
         elif maximum != most:
             said += f", scaled from {most:g} points to {self.maximum}"
-        replaced = sum(bool(old) and as_number(old) != as_number(new) for old, new in graded)
-        return f"{said}." + f" It changes {plural(replaced, 'grade')} of the sheet." * bool(
-            replaced
-        )
+        if changed := sum(bool(old) and as_number(old) != as_number(new) for old, new in graded):
+            said += f". It changes {plural(changed, 'grade')} of the sheet"
+        return f"{said}."
 
 
 def _letters(text: str) -> str:
