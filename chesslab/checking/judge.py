@@ -182,6 +182,9 @@ class Judge:
                 return absent(answer, "there is an answer")
             sentence = f"It gives {brief(answer)}, which the task cannot read ({error})."
             return Mistake("unreadable", sentence)
+        # A match or a list of faults may mean either, and so may the None that goes with them.
+        if verdict and not isinstance(plain(verdict), int | str):
+            raise InputError(f"valid= gives {brief(verdict)}. Give True, False or a sentence.")
         if isinstance(verdict, str) or not (verdict is None or verdict):
             sentence = verdict or f"It gives {brief(answer)}, which breaks the task's rule."
             return Mistake(getattr(verdict, "mistake", name), sentence)

@@ -13,6 +13,7 @@ import chesslab as cl
 from chesslab.assessment import printing
 from tests.brute import ROOT
 from tests.programs.build import build
+from tests.programs.own_puzzles import Dice
 
 STAIRS = "def stairs(n):\n    return 1 if n < 2 else stairs(n - 1) + stairs(n - 2)"
 WAYS = """\
@@ -249,3 +250,11 @@ def test_a_long_title_leaves_room_for_the_name():
     renderer = FigureCanvasAgg(page).get_renderer()
     heading, name = (text.get_window_extent(renderer) for text in page.axes[0].texts[:2])
     assert heading.x1 < name.x0
+
+
+def test_a_search_that_the_page_would_not_show_makes_no_exam():
+    def rolls(dice, total):
+        return list(Dice(dice, total).solutions())
+
+    with pytest.raises(cl.InputError, match=r"rolls\(2, 4\) calls the kit's solver"):
+        cl.worksheet(rolls, lambda rng: (2, 4))

@@ -1,5 +1,6 @@
 """Three methods state a puzzle, and the check and the stepper follow from them."""
 
+import re
 from itertools import product
 
 import pytest
@@ -389,3 +390,16 @@ def test_long_choices_that_begin_alike_are_drawn_differently():
 def test_a_pair_that_fits_is_drawn_whole(choice, text):
     puzzle = type("Pairs", (Shifts,), {"offered": (choice,)})(1)
     assert [*cl.trace(puzzle)[1].scene.values.values()] == [text]
+
+
+@pytest.mark.parametrize(
+    "valid",
+    [
+        lambda answer, n: re.fullmatch("a" * n, answer),  # None for the wrong "a"
+        lambda answer, n: (len(answer) == n, "It is too short."),
+        lambda answer, n: ["It is too short."] * (len(answer) < n),
+    ],
+)
+def test_a_valid_that_says_neither_yes_nor_no_passes_nothing(valid):
+    with pytest.raises(cl.InputError, match="Give True, False or a sentence"):
+        cl.check(lambda n: "a", cl.Task("letters", [2, 1], valid=valid))
