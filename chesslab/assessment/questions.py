@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from chesslab.assessment.moves import CallTree, is_short, turns_of
+from chesslab.assessment.moves import CallTree, is_short
 from chesslab.checking.causes.deciding import text_at
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief, plural
@@ -13,6 +13,7 @@ from chesslab.stepping.recording.variable import GONE
 from chesslab.stepping.run import Run
 
 _BLANKS, _FOLLOWED = 8, 16  # calls that are written out, and that are followed to ask about one
+_CHOICES = 10  # that are followed
 _LEAVES, _LONGEST_RESULT = 10, 9  # boxes side by side, and characters in each
 
 
@@ -111,14 +112,15 @@ def _on_choices(run: Run) -> Iterator[Problem]:
     rules, tree = run.search.rules, run.search.tree
     if not (rules and any(each.is_recursive for each in run.search.recording.functions)):
         return
-    # The last move would only ask for the answer.
-    numbered = enumerate(turns_of(run.search)[:-1][:_FOLLOWED], 1)
-    paths = {tree.choices(turn.after): number for number, turn in numbered if turn.after}
-    if len(moves := sorted(paths, key=paths.__getitem__)) < 3:
+    # Not every search has a line that takes a choice back, so only those that are made count.
+    nodes = range(1, min(len(tree) - 1, _CHOICES + 1))  # The last would only ask for the answer.
+    if len(nodes) < 3 or any(not tree.is_stopped_at(n) or n in tree.moved_up for n in nodes):
         return
-    asked = moves[len(moves) // 2 - 1], max(moves[len(moves) // 2 :][::-1], key=len)
-    text = f"A move puts a choice into {run.variable}, or takes one back. Which choices stand "
-    text += "after move {} (left), and which after move {} (right)?".format(*map(paths.get, asked))
+    left, *later = nodes[len(nodes) // 2 :]
+    right = max(later[::-1], key=tree.depth.__getitem__)
+    asked = tree.choices(left), tree.choices(right)
+    text = f"Count the choices that go into {run.variable}, with {rules.name_of(tree.choice[1])} "
+    text += f"as the first. Which stand just after choice {left} (left), and {right} (right)?"
     boards = [] if rules.picture(()).style == "bare" else [*map(rules.picture, ((), *asked))]
     if run.chosen and " per " in run.chosen.form:  # The code may mean rows where we see columns.
         text += f" Read {run.variable} as {run.chosen.form}."

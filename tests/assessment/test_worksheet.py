@@ -94,15 +94,11 @@ def test_the_boards_of_the_key_agree_with_a_list_that_logs_itself():
             super().append(col)
             boards.append([*enumerate(self)])
 
-        def pop(self):
-            super().pop()
-            boards.append([*enumerate(self)])
-
     logging.__globals__["Logged"] = Logged
     logging(*sheet.cases[0])
     problem = sheet._papers[0].problems[-1]
     assert problem.text.endswith("Read cols as one column per row.")
-    moves = map(int, re.findall(r"move (\d+)", problem.text))
+    moves = map(int, re.findall(r"(\d+) \((?:left|right)", problem.text))
     assert [each.pieces for each in problem.boards[1:]] == [boards[move - 1] for move in moves]
 
 
