@@ -5,7 +5,6 @@ from collections.abc import Callable
 from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt
 from chesslab.checking.programs.outline import asks
 from chesslab.checking.programs.program import Program
-from chesslab.stepping.recording.guard import is_inert
 
 
 def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], bool]) -> bool:
@@ -39,6 +38,12 @@ def _ends_by_us(made: Attempt) -> bool:
     return bool(
         is_in_our_call or is_unfed or made.lost_name or isinstance(error, ImportError | OSError)
     )
+
+
+def may_want_another_type(made: Attempt) -> bool:
+    """We have guessed that it takes a list. It may be written for a tuple or a text."""
+    is_clash = isinstance(made.outcome.error, TypeError | AttributeError)
+    return is_clash and made.way.is_guess and list in map(type, made.given)
 
 
 def _may_have_been_told_to_stop(made: Attempt) -> bool:
@@ -85,9 +90,10 @@ def returns_a_solution(made: Attempt) -> bool:
     return is_right and made.judge.wants == "one" and made.judge.is_solvable
 
 
-def holds_a_solution(made: Attempt) -> bool:
-    """Is one of its answers right, under some reading? Each right one adds 1 to the nearness."""
-    return made.judge.is_solvable and any(not e or e.nearness >= 1 for e in made.readings.values())
+def may_answer(made: Attempt) -> bool:
+    """Is one answer right, or are there as many as solutions? A right one adds 1 to nearness."""
+    fits = (not e or e.nearness >= 1 or made.judge.has_all(e) for e in made.readings.values())
+    return made.judge.is_solvable and any(fits)
 
 
 def prove_a_reading(attempts: list[Attempt]) -> bool:
@@ -111,14 +117,10 @@ def is_telling(made: Attempt, reading: tuple[object, object]) -> bool:
 
 def may_be_of_another_form(made: Attempt) -> bool:
     """A form that we do not know, such as bit masks, can look like a wrong answer in one we do."""
-    answers, judge = made.answer, made.judge
+    judge = made.judge
     told = {key: fault for key, fault in made.readings.items() if fault and is_telling(made, key)}
     if not (judge.by_rules and {source for source, _ in told} == {RETURNED}):
         return False
     if judge.wants == "one":  # What we took for several short answers may be parts of one.
         return all(fault.total > 1 and not fault.is_whole for fault in told.values())
-    if not (judge.wants == "all" and type(answers) is list and is_inert(answers)):
-        return False
-    # In any form, a right search gives one answer for each solution, and no two are alike.
-    is_one_for_each = len({*map(repr, answers)}) == len(answers) == len(judge.solutions)
-    return is_one_for_each and not any(map(judge.begins_a_solution, answers))
+    return judge.may_be_in_another_form(made.answer)

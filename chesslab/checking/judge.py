@@ -26,13 +26,14 @@ from chesslab.puzzles.puzzle import (
     Puzzle,
     first_objection,
     identity,
+    is_only_rules,
     marked,
     objection,
     offered,
     solves,
     solves_in_another_order,
 )
-from chesslab.puzzles.task import Case, Task
+from chesslab.puzzles.task import HINTS, Case, Task
 from chesslab.puzzles.touring import Touring
 from chesslab.solvers.lazy_placements import Placements
 from chesslab.stepping.recording.functions import KIT
@@ -40,7 +41,7 @@ from chesslab.stepping.recording.guard import is_inert, run_guarded
 
 Readings = dict[Any, Mistake | None]  # for each way to read an answer, what is wrong with it
 _WRONG_RULES = ". What do options, conflict and is_solution take, and what does each return?"
-_SLOW_RULES = " Let options offer fewer choices, or give reference=."
+_SLOW_RULES = ". Let options offer fewer: if order is free, none before the last choice made."
 _ZEROS = 'a row of zeros for "there is none"'
 
 
@@ -81,7 +82,8 @@ class Judge:
             own = [each for each in frames if not each.filename.startswith(KIT)]
             place = "".join(f", in {each.name}, at: {each.line}" for each in own[-1:])
             place = place or (_WRONG_RULES if outcome.error else _SLOW_RULES)
-            raise InputError(f"The task's own search of {where} fails. {outcome.trouble}{place}")
+            trouble = f"{outcome.trouble.rstrip('.')}{place}"
+            raise InputError(f"The task's own search of {where} fails. {trouble}")
         try:
             return {self._key(path): path for path in outcome.result}
         except TypeError:
@@ -146,7 +148,14 @@ class Judge:
         is_plain = len(empty) == len(paths) or is_alike and cells != answer
         return forms if empty and is_plain else [_ZEROS] * bool(empty and is_alike)
 
-    def begins_a_solution(self, answer: Any) -> bool:
+    def may_be_in_another_form(self, answers: Any) -> bool:
+        """In any form, a right search gives one answer for each solution, and no two are alike."""
+        if not (self.wants == "all" and type(answers) is list and is_inert(answers)):
+            return False
+        is_one_for_each = len({*map(repr, answers)}) == len(answers) == len(self.solutions)
+        return is_one_for_each and not any(map(self._begins_a_solution, answers))
+
+    def _begins_a_solution(self, answer: Any) -> bool:
         """Under any reading, does it lack at most the last choice of one?"""
         paths = filter(None, self.puzzle.read_answer(answer).values())
         return any(path in self._beginnings for path in map(self._key, paths))
@@ -158,6 +167,12 @@ class Judge:
     def has_all(self, fault: Mistake | None) -> bool:
         """Is it of a list with one answer for each solution? They may be stored with no copy."""
         return bool(fault and fault.path is not None and 1 < fault.total == len(self.solutions))
+
+    @property
+    def example(self) -> str:
+        """A choice of a puzzle that has no usual form."""
+        is_due = self.by_rules and self.wants != "count" and is_only_rules(self.puzzle)
+        return "".join(map(brief, offered(self.puzzle, ())[:1])) if is_due else ""
 
     def unreadable(self, answer: Any) -> Mistake:
         forms = next(iter(self.puzzle.forms() if self.puzzle else ()), "an answer")
@@ -178,10 +193,8 @@ class Judge:
         try:
             verdict = task.valid(answer, *deepcopy(self.case)) if task.valid else True
         except MISFIT as error:
-            if answer is None:
-                return absent(answer, "there is an answer")
             sentence = f"It gives {brief(answer)}, which the task cannot read ({error})."
-            return Mistake("unreadable", sentence)
+            return Mistake("unreadable", sentence, hint=HINTS[name] * (answer is None))
         # A match or a list of faults may mean either, and so may the None that goes with them.
         if verdict and not isinstance(plain(verdict), int | str):
             raise InputError(f"valid= gives {brief(verdict)}. Give True, False or a sentence.")

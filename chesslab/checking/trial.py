@@ -14,6 +14,8 @@ from chesslab.checking.causes.twin import twin_of
 from chesslab.checking.evidence import (
     is_its_own_fault,
     is_telling,
+    may_be_of_another_form,
+    may_want_another_type,
     prove_a_reading,
     returns_a_solution,
     shows_a_search,
@@ -129,7 +131,10 @@ class Trial:
 
         self.reading = max(telling or every, key=fitness, default=None)
         faults = [(each, fault) for each in self.attempts if (fault := each.under(self.reading))]
-        faults.sort(key=lambda pair: self.is_sure and pair[1].name == "unreadable")
+        if self.is_sure:  # A last case with no answer has not shown how to read the others.
+            is_read = self.attempts[-1].readings
+            faults.sort(key=lambda pair: not is_read and may_be_of_another_form(pair[0]))
+            faults.sort(key=lambda pair: pair[1].name == "unreadable")
         self.failure, self.mistake = next(iter(faults or self._spoilt()), (None, None))
         return self
 
@@ -163,7 +168,8 @@ class Trial:
         if made.outcome.is_late:  # No right function is slow on the very first case.
             return made is self.attempts[0] and not (self.way.is_guess or self.way.reads_print)
         earlier = [each for each in self.attempts[:-1] if not is_small(self.task, each.judge.case)]
-        is_tried = not self.way.dialect or any(map(shows_a_search, earlier))  # Tiny ones fit any.
+        is_plain = not (self.way.dialect or may_want_another_type(made))
+        is_tried = is_plain or any(map(shows_a_search, earlier))  # Tiny cases fit any form.
         has_answered = is_tried and prove_a_reading(earlier)
         return is_its_own_fault(made, has_answered, lambda: self._denies(made))
 

@@ -178,6 +178,8 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
         return HINTS["signature"] + guess * bool(options)
     if mistake.name == "unreadable" and way.reads_print:
         return "Print each answer whole, as a list or a grid, or state a call= that returns them."
+    if mistake.name == "unreadable" and (choice := failure.judge.example):
+        hints = {"unreadable": f"An answer lists its choices. A choice is like {choice}.", **hints}
     usual = None if mistake.name in _NOT_ABOUT_THE_ANSWER else hints.get("any")
     return mistake.hint or hints.get(mistake.name) or usual or HINTS[mistake.name]
 

@@ -9,7 +9,7 @@ from traceback import walk_tb
 from typing import Any
 
 from chesslab.checking.attempt import Attempt, Way
-from chesslab.checking.evidence import holds_a_solution, shows_a_search
+from chesslab.checking.evidence import may_answer, may_want_another_type, shows_a_search
 from chesslab.checking.judge import Judge
 from chesslab.checking.programs import outline
 from chesslab.checking.programs.program import Program
@@ -170,6 +170,8 @@ def _is_its_only_search(trial: Trial) -> bool:
     """Does the call set off a search, in a file that has no other use and no case of its own?"""
     program, made = trial.way.function, trial.attempts[-1]
     assert isinstance(program, Program)
+    if may_want_another_type(made):
+        return False
     is_bare = not (program.has_driver or program.typed_in(made.given[0]))
     return is_bare and len(outline.entries(program.tree)) == 1 and made.calls > 2
 
@@ -193,6 +195,6 @@ def on_likeliest_case(made: Attempt, task: Task, values: list[Any]) -> Trial | N
     best = _furthest(trials)
     if best and len(values) > 1 and task.wants == "count" and not made.ending:
         best.is_sure = False  # A number does not show which size it is for.
-    if best and (has_others or sum(holds_a_solution(each.attempts[0]) for each in trials) > 1):
-        best.is_sure = False  # It runs several cases, so the answers of one are wrong for another.
+    if best and (has_others or any(may_answer(e.attempts[0]) for e in trials if e is not best)):
+        best.is_sure = False  # The answers to one case are wrong for another.
     return best

@@ -38,7 +38,11 @@ def check_program(way: Way, task: Task, cases: list[Case], limit: float | None) 
     if given:
         return report_of(given)
     hint = _how_to_state(program, parameters_of(task, cases[-1]))
-    return unjudged(f"{program.name}: It is not clear how it takes a case.", "signature", hint)
+    unclear = f"{program.name}: It is not clear how it takes a case."
+    if not (outline.asks(program.tree) or outline.reads_arguments(program.tree)):
+        ending = attempt(way, Judge(task, cases[-1]), (), _BRIEFLY).ending
+        unclear += f" {ending.sentence}" if ending and ending.name == "crash" else ""
+    return unjudged(unclear, "signature", hint)
 
 
 def _how_to_state(program: Program, parameters: tuple[str, ...]) -> str:

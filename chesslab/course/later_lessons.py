@@ -10,7 +10,7 @@ from chesslab.core.pieces import KING, QUEEN, Piece
 from chesslab.core.scene import Scene
 from chesslab.puzzles import colouring, maze, sudoku
 from chesslab.puzzles.boards import BY_COLUMNS, Holes
-from chesslab.puzzles.forms import Form
+from chesslab.puzzles.forms import Form, as_choice
 from chesslab.puzzles.placing import Placing
 from chesslab.puzzles.sequences import Brackets, SubsetSum
 from chesslab.puzzles.sudoku import SUDOKUS, Sudoku, easier, grid_of
@@ -47,8 +47,8 @@ def _judge_tightest(answer: Any, grid: Grid) -> str | None:
     if not counts:
         return None if answer is None else f"It gives {answer}, but no square is empty."
     best = min(counts, key=counts.__getitem__)
-    if tuple(answer) not in counts:
-        return f"It gives {tuple(answer)}, which is no empty square."
+    if answer is None or tuple(answer) not in counts:
+        return f"It gives {as_choice(answer)}, which is no empty square."
     if (count := counts[tuple(answer)]) > counts[best]:
         return f"It gives {tuple(answer)}, with {count} options, but {best} has {counts[best]}."
     return None

@@ -30,7 +30,7 @@ def onward(n: int, path: Sequence[Square], square: Square) -> list[Square]:
 
 def _judge_ordering(answer: Any, n: int, path: list[Square]) -> str | None:
     options = onward(n, path, path[-1])
-    if sorted(map(tuple, answer)) != options:
+    if answer is None or sorted(map(tuple, answer)) != options:
         return f"It gives {answer}, but the moves on to unvisited squares are {options}."
     ways = [len(onward(n, path, tuple(square))) for square in answer]
     return None if ways == sorted(ways) else f"In its order the numbers of ways on are {ways}."

@@ -124,6 +124,11 @@ def solves(puzzle: Puzzle, path: Choices) -> bool:
     return False
 
 
+def is_only_rules(puzzle: Puzzle) -> bool:
+    """Then any list could be taken for its path, and it may forbid a choice by not offering it."""
+    return puzzle.forms() == Puzzle.forms(puzzle)
+
+
 def identity(puzzle: Puzzle, path: Choices) -> Any:
     """What tells one answer from another."""
     return path if puzzle.is_ordered else frozenset(Counter(path).items())
@@ -177,8 +182,8 @@ def row_picture(values: dict[int, Any], captions: Iterable[Any], length: int = 0
     return Scene(board, style="bare", words={"clashes": "in conflict"}, cells=cells, values=texts)
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Any, width: int = 9) -> str:
     if type(value) is tuple and [*map(type, value)] == [str, str]:  # Each half gets its own room.
         return ",".join(clipped(half, 5) for half in value)
     text = value if isinstance(value, str) else brief(value).replace(" ", "")
-    return clipped(text.strip("()") if is_pair(value) else text, 9)
+    return clipped(text.strip("()") if is_pair(value) else text, width)

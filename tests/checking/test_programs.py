@@ -1457,3 +1457,31 @@ def ways(maze, n, r=0, c=0, moves="", seen=()):
 """)
     call = "ways([[c == '.' for c in row] for row in {rows}], len({rows})) or [-1]"
     assert cl.check(cl.script(tmp_path / "rat.py", call=call), "maze").ok
+
+
+def test_a_guess_that_it_takes_a_list_makes_no_function_for_tuples_wrong(program):
+    source = """\
+def subsets(items):
+    if not items:
+        return [items]
+    return [start + rest for rest in subsets(items[1:]) for start in ((), items[:1])]
+"""
+    assert cl.check(program(source), "subsets").verdict == "unjudged"
+    assert cl.check(program(source, call="subsets(tuple({items}))"), "subsets").ok
+    assert cl.check(program(source, call="subsets({items})"), "subsets").verdict == "wrong"
+
+
+def test_a_print_of_flags_for_each_subset_is_not_wrong(program):
+    source = """\
+from itertools import compress, product
+for flags in product([0, 1], repeat=3):
+    items = [1, 2, 3]
+    print([*flags], ":", *compress(items, flags))
+"""
+    assert cl.check(program(source), "subsets").verdict == "unjudged"
+
+
+def test_a_program_that_cannot_even_load_is_told_so(program):
+    report = cl.check(program("class Orders:\n    used = [False] * size\n"), "permutations")
+    assert report.verdict == "unjudged" and "NameError" in report.message
+    assert "on line 2" in report.message

@@ -35,6 +35,7 @@ def printed_readings(console: Console, judge: Judge) -> Readings:
             read = judge.readings(answers)
             lengths = {len(each.path or ()) for each in read.values() if each and each.total == 1}
             are_tries |= judge.wants == "one" and len(rows) in lengths - {judge.size}
+            is_foreign = read and judge.may_be_in_another_form(answers)
             for form, fault in read.items():
                 # `[]` is one answer among others on lines of their own, but none as a whole list.
                 form += ", all in one list" * (answers is rows[0] and judge.wants == "all")
@@ -44,7 +45,7 @@ def printed_readings(console: Console, judge: Judge) -> Readings:
                 if fault and fault.name == "missing" and source[0] in in_words and not source[1]:
                     fault = fault._replace(is_whole=False)  # That line may print it in words.
                 # Any list of small numbers fits the form of square numbers.
-                if fault and (are_tries or "square numbers" in form):
+                if fault and (are_tries or is_foreign or "square numbers" in form):
                     fault = fault._replace(is_whole=False)
                 found[source, form] = nearest([fault, found.get((source, form), fault)])
         cells = {repr(cell) for row in rows for cell in row}
