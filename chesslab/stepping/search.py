@@ -19,6 +19,7 @@ from chesslab.puzzles.puzzle import (
     cell_text,
     first_objection,
     identity,
+    is_only_rules,
     marked,
     objection,
     offered,
@@ -34,6 +35,8 @@ from chesslab.stepping.recording.moment import arguments, label
 from chesslab.stepping.recording.recorder import Recording
 from chesslab.stepping.refusals import Refusals
 from chesslab.stepping.tree import NEVER, Entry, Tree
+
+_LONGEST_LABEL = 16  # characters
 
 
 class Search:
@@ -81,8 +84,8 @@ class Search:
         """No conflict is noted on the way to this node. But some could not be looked for."""
         if not self.tree.is_stopped_at(node):
             return False
-        if not rules.is_ordered:  # Rules of one's own may forbid a choice by not offering it.
-            return rules.forms() != Puzzle.forms(rules) or solves_in_another_order(rules, path)
+        if not rules.is_ordered:
+            return not is_only_rules(rules) or solves_in_another_order(rules, path)
         if self.tree.slot[node] is None:  # The order of a set is that in which it was filled.
             return not first_objection(rules, path)
         return node not in self.tree.jumbled
@@ -188,7 +191,7 @@ class Search:
         if self.puzzle:
             has_place = not self.rules or self.puzzle.spot(choice, 0) == self.puzzle.spot(choice, 1)
             is_square = isinstance(self.puzzle, OnSquares)
-            return cell_text(choice[1] if has_place and not is_square else choice)
+            return cell_text(choice[1] if has_place and not is_square else choice, _LONGEST_LABEL)
         if in_full:
             return label(self.recording, choice)
         own = arguments(self.recording, choice).items()

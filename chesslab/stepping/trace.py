@@ -13,7 +13,7 @@ from chesslab.core.pieces import Piece, PieceLike, as_piece
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief
 from chesslab.puzzles.forms import MISFIT
-from chesslab.puzzles.puzzle import Puzzle
+from chesslab.puzzles.puzzle import Puzzle, is_only_rules
 from chesslab.puzzles.search import search
 from chesslab.stepping.as_is import as_it_is
 from chesslab.stepping.candidates import Candidate, candidates
@@ -87,6 +87,8 @@ def plan(
         search, chosen = run.search, run.chosen
         if not (run.setting.is_right and chosen and search.rules):
             return False
+        if is_only_rules(search.rules):
+            return not are_enough(len({*search.numbers.values()}))
         if search.solutions is None:
             return chosen.obedience < 1
         has_faults = search.conflicts or search.rules.is_ordered and search.tree.jumbled

@@ -36,5 +36,7 @@ def _paper(student: str, steps: list[Step]) -> Paper:
     for step in (step for step in tried[::-1] if step.results):
         code, problems = step.results
         return Paper(student, code, [Problem(*each) for each in problems], is_brief=True)
-    why = f"Their code cannot be followed. {tried[-1].trouble}" if tried else "No code could be read."
+    why = (
+        f"Their code cannot be followed. {tried[-1].trouble}" if tried else "No code could be read."
+    )
     return Paper(student, ["There are no questions.", why], [])

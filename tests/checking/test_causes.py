@@ -484,9 +484,24 @@ def unmendable(source):
 
 
 def test_the_test_that_refuses_a_legal_choice_is_shown():
-    source = unmendable(NINE).replace("digit in grid[row]", "digit in grid[row] or digit == 8")
+    source = NINE.replace("digit in grid[row]", "digit in grid[row] or digit == 8")
     report = cl.check(build(source, "solve"), "sudoku")
-    assert (report.cause, report.line) == ("a legal choice that is refused", 2)
+    assert report.line == 2 and "one solution needs 8 at" in report.why
+
+
+def test_a_right_test_that_is_given_wrong_values_is_not_blamed_for_a_refusal():
+    source = """\
+def colour(neighbours, k, chosen=(), log=open):
+    if len(chosen) == len(neighbours):
+        return chosen
+    used = [chosen[other] for other in range(len(chosen))]
+    for each in range(k):
+        if each not in used:
+            if found := colour(neighbours, k, (*chosen, each)):
+                return found
+"""
+    report = cl.check(build(source, "colour"), "colouring")
+    assert report.verdict == "wrong" and report.line in (None, 4)
 
 
 def test_of_several_tests_the_last_is_not_blamed_for_an_illegal_choice():

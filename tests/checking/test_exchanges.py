@@ -104,7 +104,7 @@ def test_a_helper_that_has_passed_its_check_is_not_blamed(patient):
     names = {"__name__": "__main__"}
     run_cell("def twice(n):\n    return n + n\n", names)
     run_cell("def six_times(n):\n    three = 3 * twice(n)\n    return three + three\n", names)
-    task = cl.Task("six times", [1, 2, 3, 4], reference=lambda n: 6 * n)
+    task = cl.Task("six times", [1, 2, 3, 4, 5], reference=lambda n: 6 * n)
     assert "in twice" in cl.check(names["six_times"], task).where
     assert cl.check(names["twice"], cl.Task("twice", [1, 2], answers=[2, 4])).ok
     where = cl.check(names["six_times"], task).where

@@ -85,8 +85,10 @@ def _cause_of(trial: Trial, mistake: Mistake, run: Run) -> Cause | None:
         return shown
     edit, *rivals = mender.with_rivals(edit)
     with applied(edit.changes):
-        mended, _ = plan_case(twin.function, failure.judge, failure.given, _GLANCE)
+        mended, read = plan_case(twin.function, failure.judge, failure.given, _GLANCE)
         mended.record()
+    if sign and not site and run.search.rules and not read(mended).search.rules:
+        sign = None  # Even when it is right, its board does not keep the rules as we read it.
     parting = _parting(recording, mended, edit.line, {file for file, _ in twin.trees})
     # A wrong undo is itself the first change that differs. A missing one shows in the next.
     parting = min(parting, _first_other_change(recording, mended, edit) - (edit.kind != "unfit"))

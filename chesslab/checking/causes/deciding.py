@@ -1,4 +1,4 @@
-"""Which line of a recording decided that a choice is made or refused, or that the tries end."""
+"""Which line of a recording decided that a choice is made, or that the tries end."""
 
 import re
 
@@ -44,22 +44,21 @@ def _making_options(recording: Recording, loop: int) -> int | None:
     return None
 
 
-def deciding(recording: Recording, time: int, refuses: bool = False) -> int | None:
+def deciding(recording: Recording, time: int) -> int | None:
     """If this line leaves its test to a helper, the line that decides there. None if several do."""
     call, helpers, start = recording.where(time)[0], [], time
     while recording.caller[callee := recording.where(start - 1)[0]] == call:
         helpers.append(recording.function[callee])
         start = recording.began[callee] - 1
-    if not helpers or helpers[0].is_recursive or len({*helpers}) > 1 and not refuses:
+    if not helpers or helpers[0].is_recursive or len({*helpers}) > 1:
         return time
     own = _times_back(recording, time - 1) or [time - 1]
     tests = [each for each in own if _is_test(recording, each)]
     if not re.search(r"(True|False)\)?$", text_at(recording, own[0])):
         is_alone = all(each == own[0] for each in tests)
-        return deciding(recording, own[0], refuses) if is_alone else None
+        return deciding(recording, own[0]) if is_alone else None
     is_only = len({recording.where(each) for each in tests}) == 1
-    has_fired = refuses and last_test(recording, own[0])
-    return deciding(recording, tests[0], refuses) if is_only or has_fired else own[0]
+    return deciding(recording, tests[0]) if is_only else own[0]
 
 
 def end_of_tries(recording: Recording, last: int) -> int:

@@ -37,6 +37,8 @@ from chesslab.stepping.run import Run
 _NO_CHANCE = 3_000  # So much work does not come right by chance.
 _LONGEST_TRY = 1_000_000
 _FEWEST_CASES, _MOST_CASES = 3, 25  # Fewer small ones can all come right by chance.
+# A copy of what is stored changes no search. Of the thousands of exchanges, one may fit by chance.
+_CASES_FOR = {"stored": 0, "part": 5}
 _ROOM = 30_000_000  # bytes. An edit that doubles a list in each call takes few ticks, but seconds.
 _SECOND_LOOK, _BATCH, _ONE_TRY = 0.4, 0.2, 2  # seconds
 _OF_ONE_VALUE = ("value", "name", "part")  # Such an edit can make up for a fault in another line.
@@ -175,8 +177,8 @@ class Mender:
         work = self.work if is_hard_to_hit and self.judge.is_solvable else 0
         known = [self.given, *(each.given for each in self.trial.attempts if not each.is_wrong)]
         longer = this._replace(ticks=max(this.ticks, 10 * _NO_CHANCE))
-        # A copy of what is stored changes no search, so it cannot mend even one case by chance.
-        is_complete = len(self.others) >= _FEWEST_CASES or self.edits[this.at].kind == "stored"
+        kind = self.edits[this.at].kind
+        is_complete = len(self.others) >= _CASES_FOR.get(kind, _FEWEST_CASES)
         for at, (case, given) in enumerate(self.others):
             made, more = self._attempt(longer, Judge(self.task, case), given, _ONE_TRY)
             if more == longer.ticks or made.outcome.is_late:

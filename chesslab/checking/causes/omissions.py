@@ -39,7 +39,8 @@ def missing_near(parent: Any, field: str, at: int, scope: Scope) -> Iterator[Edi
             yield Edit(kind, node.lineno, [(parent, field, new)], next(iter(own)))
         every = every | dict(_changed_by(line, scope))  # One choice may make several marks.
     *earlier, target = (ast.dump(target_of(each) or each) for each in block[: at + 1])
-    marks = () if target in earlier else _undone_by(node, names)
+    is_choice = isinstance(getattr(node, "value", None), ast.Name) and _has_a_call(after)
+    marks = () if target in earlier or is_choice else _undone_by(node, names)
     for mark, start in product(marks, range(max(at - 4, 0), at)):
         yield Edit("mark", node.lineno, [(parent, field, [*block[:start], *mark, *block[start:]])])
     if isinstance(node, ast.If):

@@ -30,11 +30,11 @@ from chesslab.puzzles.touring import Touring
 from chesslab.stepping.recording.functions import namespace_of
 from chesslab.stepping.recording.moment import Moment, arguments
 from chesslab.stepping.recording.recorder import Recording
-from chesslab.stepping.recording.variable import last_part
+from chesslab.stepping.recording.variable import Variable, last_part
 from chesslab.stepping.refusals import site_of
 from chesslab.stepping.run import Run
 from chesslab.stepping.search import Search
-from chesslab.stepping.trouble import troubles
+from chesslab.stepping.trouble import Trouble, troubles
 
 _SAMPLE = 1_000  # choices that are enough to show the order of a search
 _MAY_BE_ELSEWHERE = "It stops here. What led to that may be on another line."
@@ -61,15 +61,18 @@ def first_sign(mistake: Mistake, run: Run, may_print: bool) -> Sign | None:
     owner = run.chosen and run.chosen.variable.owner
     if owner and owner.code.co_filename != search.recording.functions[0].code.co_filename:
         return None  # A helper from another cell, such as a flood fill, has a search of its own.
-    for trouble in troubles(search, run.chosen, is_right=False)[:1] if run.chosen else ():
+    if run.chosen and (found := troubles(search, run.chosen, is_right=False)):
+        trouble = found[0]
         node = (tree := search.tree).node_at(trouble.time)
         if trouble.kind == "forgotten-undo" and trouble.made:
             return Sign(trouble.time, trouble.sentence, "a missing undo", trouble.made)
+        if trouble.kind == "shared-rows":
+            return _making_of(search.recording, run.chosen.variable, trouble)
         if rules and not rules.is_ordered and trouble.kind == "illegal-move" != mistake.name:
             return None  # No answer has such a square, so its board may only count from 1.
         # A loop may put each try on the board before its test. A first choice may be misread.
-        is_try = run.chosen and not (run.chosen.descent.is_recursive or tree.is_built_on(node))
-        if (is_try or tree.depth[node] == 1) and trouble.kind not in (mistake.name, "shared-rows"):
+        is_try = not (run.chosen.descent.is_recursive or tree.is_built_on(node))
+        if (is_try or tree.depth[node] == 1) and trouble.kind != mistake.name:
             return None
         if test := _letting_through(search, trouble.time, mistake):
             return _blame(run, Sign(trouble.time, trouble.sentence), test)
@@ -89,6 +92,14 @@ def first_sign(mistake: Mistake, run: Run, may_print: bool) -> Sign | None:
         return None  # It gives solutions that its board never holds, so the board tells too little.
     wanted = _within_reach(rules, mistake.path, search.tree.choice[1:])
     return _turning_away(run, rules, wanted) if wanted and solves(rules, wanted) else None
+
+
+def _making_of(recording: Recording, grid: Variable, shared: Trouble) -> Sign:
+    """The line that makes a grid whose rows are one list, unless that is handed in."""
+    sign, made = Sign(shared.time, shared.sentence), grid.times[0]
+    if not re.match(rf"{re.escape(grid.name)} =.*\] ?\*", text_at(recording, made)):
+        return sign
+    return sign._replace(kind="a shared list", made=made, blame="This line makes them.")
 
 
 def _crash(search: Search, mistake: Mistake) -> Sign:
@@ -312,16 +323,9 @@ def _turning_away(run: Run, rules: Puzzle, wanted: Choices) -> Sign:
     tries = own + [site_of(search.recording, tree.time_of(n)).time for n in tree.children(node)]
     recording, sign = search.recording, Sign(end, why)
     if refusing := [t for t, choice in zip(own, refused, strict=True) if choice in needed]:
-        return _refusal(run, sign._replace(time=refusing[0]), last_test(recording, refusing[0]))
+        return sign._replace(time=refusing[0])  # The test may be right, and be given wrong values.
     leaving = end_of_tries(recording, max(tries)) if tries else 0
     is_through = not leaving or text_at(recording, leaving).startswith("for ")
-    site = site_of(recording, time)
-    loops = site.function.loops_round(site.line) if node and site.function else []
-    making = recording.where(test_before(recording, time) or 0)[1] if loops else 0
-    if is_through and making and making not in loops[-1].body and not len(times):
-        # No choice is ever refused in the loop, so the line that makes its options does that.
-        again = (t for t in range(time, end) if recording.where(t)[1] == making)
-        return _refusal(run, sign, next(again, None))
     if not (tries and len(times)) or None in refused or len({*refused}) < len(refused):
         return sign  # Its variables do not show what it tries.
     if is_through and (tree.node_at(leaving) != node or _reads_other_state(run, leaving)):
@@ -331,24 +335,6 @@ def _turning_away(run: Run, rules: Puzzle, wanted: Choices) -> Sign:
         return sign  # Its loop is through the colours of another node.
     blame = "It is never even tried: the tries end on this line."
     return Sign(end, why, "a choice that is never tried", leaving, blame)
-
-
-def _refusal(run: Run, sign: Sign, test: int | None) -> Sign:
-    """The board is right at this moment. A test that reads no other marks has no excuse."""
-    recording = run.search.recording
-    if not (run.chosen and run.chosen.descent.is_recursive):
-        return sign  # Without recursion, the board may lag behind.
-    if not (test and (made := deciding(recording, test, refuses=True))):
-        return sign
-    blanks = [
-        key for key, item in run.chosen.variable.entries if not run.chosen.entries_of(key, item)
-    ]
-    if len({*blanks}) < len(blanks):
-        return sign  # The board holds marks too: a free square is written in two ways.
-    if _reads_other_state(run, test) or _reads_other_state(run, made):
-        return sign
-    blame = f"This line refuses it. {_OR_A_VALUE}"
-    return sign._replace(kind="a legal choice that is refused", made=made, blame=blame)
 
 
 def _reads_other_state(run: Run, time: int) -> bool:
