@@ -175,9 +175,8 @@ class Attempt:
     def _is_due(self, untouched: Any) -> bool:
         """Does it claim success, and leave this board empty? A maze or a graph is no such board."""
         paths = self.judge.puzzle.read_answer(untouched).values() if self.judge.by_rules else ()
-        return (
-            self.answer is True and not self.reads_print and () in paths and self.judge.is_solvable
-        )
+        is_claim = self.answer is True and not self.way.reads_print  # A program may fill a copy.
+        return is_claim and () in paths and self.judge.is_solvable
 
     @lazy
     def otherwise(self) -> Mistake | None:
@@ -237,7 +236,7 @@ def _is_scant(fault: Mistake) -> bool:
 
 def _is_remark(answer: Any) -> bool:
     """As in a print, what holds no answer may say that there is none."""
-    return answer in (-1, [-1]) or isinstance(answer, str) and has_words(tidy(answer))
+    return answer in (0, -1, [-1]) or isinstance(answer, str) and has_words(tidy(answer))
 
 
 def attempt(way: Way, judge: Judge, given: Case, seconds: float | None) -> Attempt:

@@ -1,10 +1,12 @@
 """An attempt has gone wrong. Is that the program's fault, and not that of our call or reading?"""
 
 from collections.abc import Callable
+from types import ModuleType
 
 from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt
 from chesslab.checking.programs.outline import asks
 from chesslab.checking.programs.program import Program
+from chesslab.diagrams.cells import values_in
 
 
 def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], bool]) -> bool:
@@ -27,7 +29,11 @@ def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], 
     if made.otherwise.name == "unreadable" or made.readings and not made.reads_print:
         return False
     # It gives no answer where there is one. A print may hold one that we have overlooked.
-    return not made.only_prints or not has_unread(made) and (has_answered or says_none())
+    if not made.only_prints:
+        return True
+    has_values = any(values_in(line) for _, line in made.outcome.console.lines)
+    may_be_right = has_values or _is_tiny(made) and made.outcome.console.lines
+    return not has_unread(made) and (has_answered and not may_be_right or says_none())
 
 
 def _ends_by_us(made: Attempt) -> bool:
@@ -35,9 +41,9 @@ def _ends_by_us(made: Attempt) -> bool:
     error = made.outcome.error
     is_in_our_call = made.way.is_call and error and not made.crash_site
     is_unfed = made.ending and made.ending.name == "signature"
-    return bool(
-        is_in_our_call or is_unfed or made.lost_name or isinstance(error, ImportError | OSError)
-    )
+    is_older = isinstance(getattr(error, "obj", None), ModuleType)  # as with time.clock
+    lacks = made.lost_name or is_older or isinstance(error, ImportError | OSError)
+    return bool(is_in_our_call or is_unfed or lacks)
 
 
 def may_want_another_type(made: Attempt) -> bool:

@@ -17,7 +17,7 @@ from chesslab.checking.evidence import (
 )
 from chesslab.checking.method import breach
 from chesslab.checking.mistakes import Mistake
-from chesslab.checking.programs.outline import functions_of
+from chesslab.checking.programs.outline import entries, functions_of
 from chesslab.checking.programs.printed import quoted
 from chesslab.checking.programs.program import Program, as_option
 from chesslab.checking.report import Report, unjudged
@@ -29,7 +29,7 @@ from chesslab.core.pieces import Piece
 from chesslab.core.words import brief, clipped
 from chesslab.puzzles.forms import plain
 from chesslab.puzzles.sequences import AS_TEXT
-from chesslab.puzzles.task import HINTS
+from chesslab.puzzles.task import HINTS, Task, parameters_of
 from chesslab.stepping.recording.guard import MAX_READ, is_inert, run_guarded
 from chesslab.stepping.run import Run
 from chesslab.stepping.trouble import troubles
@@ -51,8 +51,9 @@ def report_of(trial: Trial, remark: str = "", run: Run | None = None) -> Report:
     if mistake and (plain_ending := trial.in_plain_form):
         how.append(f"With a case in the task's own form: {plain_ending.sentence}")
     if way.dialect == AS_TEXT and not mistake:  # `item + rest` is right for text alone.
-        hint = 'If it is meant for text, state a call that passes "".join(map(str, items)).'
-        return unjudged("It is right for a string, but not for a list.", None, hint)
+        items = "{items}" if way.reads_print else "items"
+        hint = f"If it is meant for text, state a call that passes ''.join(map(str, {items}))."
+        return unjudged("It passes with a string, but not with a list.", None, hint)
     if not mistake and _may_pass_by_chance(trial):
         hint = "Return the answer. If None is right, let valid give True for it."
         return unjudged("It gives None for every case, and so does valid.", "no-result", hint)
@@ -172,8 +173,10 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
     is_in_call = way.is_call and not failure.crash_site
     if is_in_call and mistake.name == "crash" and not (trial.is_sure or way.is_guess):
         return "The call itself fails. Does it use the names that the program has?"
-    if way.is_guess and not trial.is_sure:
-        options = ", ".join(getattr(way.function, "options", []))
+    if way.is_guess and not trial.is_sure and isinstance(way.function, Program):
+        if isinstance(failure.outcome.error, TypeError | AttributeError):  # Our guess does not fit.
+            return how_to_state(way.function, trial.task)
+        options = ", ".join(way.function.options)
         guess = f" Only if it is meant to be run just so, state: {options}"
         return HINTS["signature"] + guess * bool(options)
     if mistake.name == "unreadable" and way.reads_print:
@@ -182,6 +185,15 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
         hints = {"unreadable": f"An answer lists its choices. A choice is like {choice}.", **hints}
     usual = None if mistake.name in _NOT_ABOUT_THE_ANSWER else hints.get("any")
     return mistake.hint or hints.get(mistake.name) or usual or HINTS[mistake.name]
+
+
+def how_to_state(program: Program, task: Task) -> str:
+    fields = ", ".join(f"{{{each}}}" for each in parameters_of(task, task.cases[-1]))
+    hint = f"{HINTS['signature']} Write {fields} where the case goes."
+    for entry in [each for each in entries(program.tree) if each in program.tree.body][-1:]:
+        names = ", ".join(each.arg for each in entry.args.args)
+        hint += f' For a call, put values in place of the parameters: call="{entry.name}({names})"'
+    return hint
 
 
 def _watch_line(way: Way, failure: Attempt, mistake: Mistake) -> str:

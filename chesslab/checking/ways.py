@@ -16,6 +16,7 @@ from chesslab.checking.programs.program import Program
 from chesslab.checking.trial import Trial, is_small
 from chesslab.puzzles.forms import MISFIT
 from chesslab.puzzles.maze import SQUARE_ONLY
+from chesslab.puzzles.sequences import AS_TEXT
 from chesslab.puzzles.task import Case, Task, parameters_of
 from chesslab.stepping.recording.functions import TOP_LEVEL, namespace_of
 
@@ -101,7 +102,8 @@ def best_trial(
         if _has_taken_its_case(trial):
             trials = [trial]
             break
-        if trial.verdict == "right" or trial.is_late and (trial.has_solved or not way.dialect):
+        is_final = trial.verdict == "right" and way.dialect != AS_TEXT
+        if is_final or trial.is_late and (trial.has_solved or not way.dialect):
             break
     best = _furthest(trials)
     if best and _is_wrong_dialect(best, trials[0].way):

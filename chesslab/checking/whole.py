@@ -11,8 +11,8 @@ from chesslab.checking.programs import outline
 from chesslab.checking.programs.program import Program
 from chesslab.checking.report import Report, unjudged
 from chesslab.checking.trial import Trial
-from chesslab.checking.verdict import report_of
-from chesslab.puzzles.task import HINTS, Case, Task, parameters_of
+from chesslab.checking.verdict import how_to_state, report_of
+from chesslab.puzzles.task import Case, Task
 
 _BRIEFLY = 2  # seconds, for a driver whose function has passed, or has used up its time
 _AS_WRITTEN = "It ran once, as it is written."
@@ -37,21 +37,12 @@ def check_program(way: Way, task: Task, cases: list[Case], limit: float | None) 
         return replace(report, hint=report.hint or _OTHER_CASES)
     if given:
         return report_of(given)
-    hint = _how_to_state(program, parameters_of(task, cases[-1]))
+    hint = how_to_state(program, task)
     unclear = f"{program.name}: It is not clear how it takes a case."
     if not (outline.asks(program.tree) or outline.reads_arguments(program.tree)):
         ending = attempt(way, Judge(task, cases[-1]), (), _BRIEFLY).ending
         unclear += f" {ending.sentence}" if ending and ending.name == "crash" else ""
     return unjudged(unclear, "signature", hint)
-
-
-def _how_to_state(program: Program, parameters: tuple[str, ...]) -> str:
-    fields = ", ".join(f"{{{each}}}" for each in parameters)
-    hint = f"{HINTS['signature']} Write {fields} where the case goes."
-    for entry in [each for each in outline.entries(program.tree) if each in program.tree.body][-1:]:
-        names = ", ".join(each.arg for each in entry.args.args)
-        hint += f' For a call, put values in place of the parameters: call="{entry.name}({names})"'
-    return hint
 
 
 def _is_final(given: Trial) -> bool:

@@ -68,8 +68,10 @@ class Maze(OnSquares):
                 marks |= {at for at in grid if grid[at] not in (0, -1, None, *"#.0 ")}
             is_zeros = len(grid) > 1 and all(cell == 0 for cell in grid.values())
             ways = (way for way in self.solutions() if {*way} == marks and not is_zeros)
+            way = next(ways, ())
+            require(way or len({grid[at] for at in marks}) == 1)  # One kind may be for dead ends.
             is_blank = len(marks) == len(grid)
-            found["a grid with the way marked"] = next(ways, () if is_blank else (*sorted(marks),))
+            found["a grid with the way marked"] = way or (() if is_blank else (*sorted(marks),))
         return found
 
     def picture(self, path: Choices) -> Scene:

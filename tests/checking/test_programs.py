@@ -23,15 +23,6 @@ from tests.programs import other_puzzles, whole
 from tests.programs.build import build, mutants
 
 
-@pytest.fixture
-def program(tmp_path):
-    def saved(source, name="mine.py", **how):
-        (tmp_path / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-        return cl.script(tmp_path / name, **how)
-
-    return saved
-
-
 @pytest.mark.parametrize("size", whole.SIZES)
 def test_each_way_to_take_a_size(program, size):
     report = cl.check(program(whole.queens(size)), "n-queens")

@@ -326,7 +326,7 @@ def _turning_away(run: Run, rules: Puzzle, wanted: Choices) -> Sign:
         return sign._replace(time=refusing[0])  # The test may be right, and be given wrong values.
     leaving = end_of_tries(recording, max(tries)) if tries else 0
     is_through = not leaving or text_at(recording, leaving).startswith("for ")
-    if not (tries and len(times)) or None in refused or len({*refused}) < len(refused):
+    if not (leaving and len(times)) or None in refused or len({*refused}) < len(refused):
         return sign  # Its variables do not show what it tries.
     if is_through and (tree.node_at(leaving) != node or _reads_other_state(run, leaving)):
         return sign  # The loop may well try it, on a board that has not been put back.

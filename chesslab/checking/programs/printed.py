@@ -93,14 +93,17 @@ def _sources(console: Console) -> dict[Any, list[list[Any]]]:
 
 def _arrangements(rows: list[Any], puzzle: Any) -> Iterator[list[Any]]:
     """The ways in which these lines could make up a list of answers."""
-    yield rows
+    board = getattr(puzzle, "board", None)
+    is_square = board and len(rows) == board.rows > 1
+    if not (is_square and len({repr(cell) for row in rows for cell in row}) == 1):  # if not blank
+        yield rows
     if len(rows) == 1 and not all(isinstance(each, int | None) for each in rows[0]):
         yield rows[0]
     if rows[1:] and [row[:1] for row in rows] == [[at] for at, _ in enumerate(rows, 1)]:
         yield [row[1:] for row in rows]  # They are numbered.
     if all(len(row) <= 1 for row in rows):  # as in "0100", or "749"
         yield [[*str(row[0])] if row else [] for row in rows]
-    if board := getattr(puzzle, "board", None):
+    if board:
         # A line of dashes may be a border or an empty row.
         rows = [str(row[0]) if len(row) == 1 < board.cols else row for row in rows if row]
         for kept in (rows, [row for row in rows if not is_border(str(row), "-_*")]):

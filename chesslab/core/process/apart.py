@@ -34,6 +34,7 @@ def run_apart(work: Callable[..., Any], arguments: tuple[Any, ...], patience: fl
 
 def _work(work: Callable[..., Any], arguments: tuple[Any, ...], parent: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # What the work's own threads print must not mix with the result.
     outcome = Future[Any]()
 
     def run() -> None:
