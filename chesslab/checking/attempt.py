@@ -39,6 +39,7 @@ from chesslab.stepping.recording.guard import (
 _BORROWED = "It calls the kit's own solver."
 _SOLVERS = "chesslab.solvers", "chesslab.puzzles.search", "chesslab.stepping.trace.rules_to_search"
 _ENOUGH_CALLS = 300
+_BAD_USAGE = 2  # the exit code of argparse
 RETURNED, ARGUMENT = "what it returns", "its argument"
 
 
@@ -105,6 +106,7 @@ class Attempt:
         """A plain copy of the result, without the flag of a pair such as (True, board)."""
         answer = self.outcome.result
         is_flagged = type(answer) is list and [type(e) is bool for e in answer[:3]] == [True, False]
+        is_flagged = is_flagged and (type(answer[1]) is not int or self.judge.wants == "count")
         return answer[0] and answer[1] if is_flagged and self.judge.by_rules else answer
 
     @lazy
@@ -117,6 +119,9 @@ class Attempt:
             return Mistake(
                 {_BORROWED: "borrowed", ASKS_MORE: "signature"}.get(limit, "endless"), limit
             )
+        if self.outcome.exit and self.outcome.exit.code == _BAD_USAGE and self.way.reads_print:
+            said = quoted(self.outcome.console.lines[-1:])
+            return Mistake("signature", f"It refuses the way that it is run, and prints {said}.")
         if error is None:
             return None
         if not (place := self.crash_site):

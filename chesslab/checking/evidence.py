@@ -7,6 +7,7 @@ from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt
 from chesslab.checking.programs.outline import asks
 from chesslab.checking.programs.program import Program
 from chesslab.diagrams.cells import values_in
+from chesslab.puzzles.sequences import AS_TEXT
 
 
 def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], bool]) -> bool:
@@ -16,7 +17,8 @@ def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], 
     if made.ending:
         if made.outcome.error and made.is_refusal and not made.judge.is_solvable:
             return False  # It may raise an error to say that there is none.
-        return not _ends_by_us(made) and (has_answered or not made.way.is_guess)
+        is_guess = made.way.is_guess or may_want_another_type(made)
+        return not _ends_by_us(made) and (has_answered or not is_guess)
     if made.way.is_guess and not (has_answered or shows_a_wrong_answer(made)):
         return False
     if may_be_of_another_form(made) or _may_have_been_told_to_stop(made):
@@ -47,9 +49,9 @@ def _ends_by_us(made: Attempt) -> bool:
 
 
 def may_want_another_type(made: Attempt) -> bool:
-    """We have guessed that it takes a list. It may be written for a tuple or a text."""
-    is_clash = isinstance(made.outcome.error, TypeError | AttributeError)
-    return is_clash and made.way.is_guess and list in map(type, made.given)
+    """We have guessed that it takes a list, or a text. It may be written for a tuple."""
+    is_ours = made.way.is_guess and list in map(type, made.given) or made.way.dialect == AS_TEXT
+    return is_ours and isinstance(made.outcome.error, TypeError | AttributeError)
 
 
 def _may_have_been_told_to_stop(made: Attempt) -> bool:

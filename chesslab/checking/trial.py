@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Any
 
-from chesslab.checking.attempt import ARGUMENT, Attempt, Way, attempt
+from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt, Way, attempt
 from chesslab.checking.causes.twin import twin_of
 from chesslab.checking.evidence import (
     is_its_own_fault,
@@ -60,6 +60,12 @@ class Trial:
     def has_solved(self) -> bool:
         """A case that takes a search. Tiny ones come right in any dialect."""
         return any(map(shows_a_search, self.attempts))
+
+    @property
+    def has_begun_well(self) -> bool:
+        """Before its first fault? One that takes "#" for an open square finds some ways too."""
+        passed = takewhile(lambda each: not each.under(self.reading), self.attempts)
+        return any(map(shows_a_search, passed))
 
     def run(self, cases: Iterable[Case], further: Iterable[Case] = ()) -> "Trial":
         needed = [case[: self.way.count] for case in cases]
@@ -157,8 +163,9 @@ class Trial:
                 return
 
     def _spoilt(self) -> Iterable[tuple[Any, Any]]:
-        """Wrong answers that it prints beside its right ones."""
-        for each in self.attempts:
+        """Wrong answers that it prints beside its right ones, unless a call returns those."""
+        is_returned = self.way.is_call and self.reading and self.reading[0] == RETURNED
+        for each in () if is_returned else self.attempts:
             for source in dict.fromkeys(key[0] for key in each.readings if key[0] != ARGUMENT):
                 fault = nearest([f for (its, _), f in each.readings.items() if its == source])
                 if fault and fault.is_whole and fault.name != "missing":
@@ -212,7 +219,16 @@ class Trial:
         has_searched = not last.ending and (not self.way.dialect or last.calls > 2)
         has_searched |= last.outcome.limit == TOO_DEEP and not self.way.dialect
         is_plain = not self.way.dialect
-        return is_real, passed, has_searched, is_plain, self.is_sure, nearness, last.calls
+        return (
+            self.has_begun_well,
+            is_real,
+            passed,
+            has_searched,
+            is_plain,
+            self.is_sure,
+            nearness,
+            last.calls,
+        )
 
     @property
     def summary(self) -> str:

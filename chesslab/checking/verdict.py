@@ -38,6 +38,7 @@ RUN_WITH = "It was run with"
 _MAY_BE_MISREAD = "But the kit may have run it or read it wrongly."
 _NOT_ABOUT_THE_ANSWER = ("no-result", "endless", "crash", "stale-state", "borrowed")
 _NEEDS_NO_RECORDING = ("endless", "unreadable", "borrowed", "signature", "stale-state")
+_UNFIT = (TypeError, AttributeError, ValueError)  # Then our guess may not fit the function.
 _GLANCE = 1.5  # seconds of recording, in which to look for the cause
 _FIRST_LINES = 400_000
 _FROM_A_MEMO = 20_000  # lines. A longer run has worked its answer out.
@@ -174,13 +175,13 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
     if is_in_call and mistake.name == "crash" and not (trial.is_sure or way.is_guess):
         return "The call itself fails. Does it use the names that the program has?"
     if way.is_guess and not trial.is_sure and isinstance(way.function, Program):
-        if isinstance(failure.outcome.error, TypeError | AttributeError):  # Our guess does not fit.
+        if isinstance(failure.outcome.error, _UNFIT):
             return how_to_state(way.function, trial.task)
         options = ", ".join(way.function.options)
         guess = f" Only if it is meant to be run just so, state: {options}"
         return HINTS["signature"] + guess * bool(options)
     if mistake.name == "unreadable" and way.reads_print:
-        return "Print each answer whole, as a list or a grid, or state a call= that returns them."
+        return "If it has found an answer, print that as a plain list or grid. Or state a call=."
     if mistake.name == "unreadable" and (choice := failure.judge.example):
         hints = {"unreadable": f"An answer lists its choices. A choice is like {choice}.", **hints}
     usual = None if mistake.name in _NOT_ABOUT_THE_ANSWER else hints.get("any")

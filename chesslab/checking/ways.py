@@ -108,6 +108,8 @@ def best_trial(
     best = _furthest(trials)
     if best and _is_wrong_dialect(best, trials[0].way):
         best = trials[0]
+    if best and best.is_sure and not best.has_solved:  # It may be written for larger cases only.
+        best = next(filter(_answers_a_later_case, trials), best)
     is_rewritten = best and best.attempts[0].given != best.attempts[0].judge.case
     if best and is_rewritten and not (best.has_solved or trials[0].way.dialect):
         best.in_plain_form = trials[0].attempts[-1].ending  # That may be its own form after all.
@@ -123,6 +125,13 @@ def best_trial(
     return Trial(way, task, limit, best.attempts).run(cases, task.further_cases)
 
 
+def _answers_a_later_case(trial: Trial) -> bool:
+    """Does its dialect only leave cases out, and does it then give something that is not read?"""
+    first = trial.attempts[0]
+    is_unread = not (trial.is_sure or first.ending or trial.way.is_guess)
+    return bool(trial.way.dialect) and first.given == first.judge.case and is_unread
+
+
 def _solves(trial: Trial, case: Case) -> bool:
     return any(each.judge.case == case and shows_a_search(each) for each in trial.attempts)
 
@@ -131,7 +140,7 @@ def _has_taken_its_case(trial: Trial) -> bool:
     """Then its fault is its own, and no other way can make up for it."""
     if trial.way.is_guess and trial.attempts[0].outcome.error and _is_clear(trial):
         return True
-    return trial.is_sure and trial.passed > 2 and trial.has_solved and not is_resized(trial.way)
+    return trial.is_sure and trial.passed > 2 and trial.has_begun_well and not is_resized(trial.way)
 
 
 def _furthest(trials: list[Trial]) -> Trial | None:

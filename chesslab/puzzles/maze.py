@@ -42,6 +42,8 @@ class Maze(OnSquares):
             return Conflict(f"the way has been on {square} before", "incomplete")
         if not path and square != (0, 0):
             return Conflict(f"the way must begin at (0, 0), not at {square}", "incomplete")
+        if self.is_solution(path):
+            return Conflict(f"{square} is left over, beside a whole way", "incomplete")
         if path and square not in self.options(path):
             return Conflict(f"no step leads from {path[-1]} to {square}", "illegal-move", path[-1])
         return None
@@ -67,11 +69,11 @@ class Maze(OnSquares):
             if grid[0, 0] != grid[self.goal]:  # Its marks differ, as numbers or arrows do.
                 marks |= {at for at in grid if grid[at] not in (0, -1, None, *"#.0 ")}
             is_zeros = len(grid) > 1 and all(cell == 0 for cell in grid.values())
-            ways = (way for way in self.solutions() if {*way} == marks and not is_zeros)
-            way = next(ways, ())
-            require(way or len({grid[at] for at in marks}) == 1)  # One kind may be for dead ends.
-            is_blank = len(marks) == len(grid)
-            found["a grid with the way marked"] = way or (() if is_blank else (*sorted(marks),))
+            ways = (way for way in self.solutions() if {*way} <= marks and not is_zeros)
+            rest = sorted(marks.difference(way := max(ways, key=len, default=())))
+            require(not rest or len({grid[at] for at in marks}) == 1)  # One may be for dead ends.
+            is_blank = rest and len(marks) == len(grid)
+            found["a grid with the way marked"] = () if is_blank else (*way, *rest)
         return found
 
     def picture(self, path: Choices) -> Scene:

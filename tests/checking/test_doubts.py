@@ -97,3 +97,72 @@ letters = ["a", "b", "c"]
 print("Those of", letters, "are", subsets(letters))
 """
     assert cl.check(program(source), "subsets").ok
+
+
+def test_a_usage_error_that_repeats_the_guessed_arguments_is_no_answer(program):
+    source = f"""import argparse
+{QUEENS.replace("print(cols)", "print('One more')")}
+parser = argparse.ArgumentParser()
+parser.add_argument("--size", type=int, default=6)
+place(parser.parse_args().size, [])
+"""
+    assert cl.check(program(source), "n-queens").verdict == "unjudged"
+    report = cl.check(program(source, args="{n} {n} 1 1"), "n-queens")
+    assert report.verdict == "unjudged" and "unrecognized arguments" in report.message
+
+
+WAY = """\
+def way(maze, path=((0, 0),)):
+    row, col = path[-1]
+    if not (0 <= row < len(maze) and 0 <= col < len(maze[0])) or maze[row][col] == 0:
+        return None
+    if (row, col) == (len(maze) - 1, len(maze[0]) - 1):
+        return path
+    for step in (row + 1, col), (row, col + 1), (row - 1, col), (row, col - 1):
+        if step not in path and (found := way(maze, (*path, step))):
+            return found
+"""
+
+
+def test_a_search_for_0_and_1_is_not_blamed_for_walking_through_a_wall_of_text(program):
+    source = f"{WAY}maze = [[1, 1], [0, 1]]\nprint(way(maze) or 'There is no way')\n"
+    assert cl.check(program(source, set="maze"), "maze").ok
+    report = cl.check(program(source.replace("(row - 1, col), ", ""), set="maze"), "maze")
+    assert "is a wall" not in report.message and not report.ok
+
+
+def test_a_solver_for_9_x_9_whose_answer_is_not_read_is_not_blamed_for_4_x_4():
+    def solve(grid):
+        return "".join(str(grid[row][col]) for row in range(9) for col in range(9))
+
+    assert cl.check(solve, "sudoku").verdict == "unjudged"
+
+
+def test_a_crash_on_the_string_that_the_kit_has_tried_decides_nothing(program):
+    source = """\
+from functools import cache
+@cache
+def orders(items):
+    if len(items) == 1:
+        return [items]
+    rests = ((item, items[:at] + items[at + 1 :]) for at, item in enumerate(items))
+    return [(item,) + rest for item, left in rests for rest in orders(left)]
+"""
+    assert cl.check(program(source, call="orders(tuple({items}))"), "permutations").ok
+    assert cl.check(program(source, call="orders({items})"), "permutations").verdict == "unjudged"
+
+
+def test_a_try_that_is_printed_does_not_spoil_the_answer_that_a_call_returns(program):
+    source = """\
+from itertools import permutations
+def queens(n):
+    print("I begin with", [*range(n)])
+    for cols in permutations(range(n)):
+        if all(len({c + sign * r for r, c in enumerate(cols)}) == n for sign in (1, -1)):
+            return cols
+"""
+    assert cl.check(program(source, call="queens({n})"), "any-queens").ok
+
+
+def test_a_flag_beside_a_count_of_calls_is_quoted_whole():
+    assert "(True, 7)" in cl.check(lambda grid: (True, 7), "sudoku").message

@@ -1106,7 +1106,7 @@ def solve(maze):
         print(*row)
 """
     report = cl.check(program(source, call="solve({rows})"), "maze")
-    assert report.mistake == "illegal-move" and "0 for a wall" in report.message
+    assert "(2, 0) is left over" in report.message and "0 for a wall" in report.message
 
 
 def test_a_call_gets_the_value_that_only_a_dialect_has(program):
