@@ -112,6 +112,8 @@ def _on_choices(run: Run) -> Iterator[Problem]:
     rules, tree = run.search.rules, run.search.tree
     if not (rules and any(each.is_recursive for each in run.search.recording.functions)):
         return
+    if run.chosen and run.chosen.overwrites:
+        return  # Its list also holds old choices that no longer stand.
     # Not every search has a line that takes a choice back, so only those that are made count.
     nodes = range(1, min(len(tree) - 1, _CHOICES + 1))  # The last would only ask for the answer.
     if len(nodes) < 3 or any(not tree.is_stopped_at(n) or n in tree.moved_up for n in nodes):
@@ -119,8 +121,8 @@ def _on_choices(run: Run) -> Iterator[Problem]:
     left, *later = nodes[len(nodes) // 2 :]
     right = max(later[::-1], key=tree.depth.__getitem__)
     asked = tree.choices(left), tree.choices(right)
-    text = f"Count the choices that go into {run.variable}, with {rules.name_of(tree.choice[1])} "
-    text += f"as the first. Which stand just after choice {left} (left), and {right} (right)?"
+    text = f"Choices go into {run.variable}, and the first is {rules.name_of(tree.choice[1])}. "
+    text += f"Which stand just after choice number {left} (left), and number {right} (right)?"
     boards = [] if rules.picture(()).style == "bare" else [*map(rules.picture, ((), *asked))]
     if run.chosen and " per " in run.chosen.form:  # The code may mean rows where we see columns.
         text += f" Read {run.variable} as {run.chosen.form}."

@@ -13,12 +13,11 @@ from chesslab.assessment.moves import MAX_LINES, require_end
 from chesslab.assessment.printing import save_papers
 from chesslab.assessment.questions import Paper, paper_of
 from chesslab.assessment.repeatable import Repeatable
-from chesslab.checking.check import check
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError, whole_number
 from chesslab.core.words import plural
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.task import Case, Task, as_case
+from chesslab.puzzles.task import Case, as_case
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -86,7 +85,7 @@ def _drawn(
 ) -> list[Version]:
     """The different cases that fit on a page, shortest first."""
     if isinstance(function, type | Puzzle):
-        raise InputError("A worksheet prints a function. Give one, with its puzzle in task=.")
+        raise InputError("A worksheet prints a function. It may return list(puzzle.solutions()).")
     require_function(function)
     if not callable(make_case):
         raise InputError("Give a maker of cases, such as lambda rng: (rng.randint(3, 6),).")
@@ -97,8 +96,6 @@ def _drawn(
         call = as_typed(function, case)
         run = trace(code.fresh(), *deepcopy(case), **{"max_lines": MAX_LINES, **options})
         require_end(run, call)
-        if _calls_a_solver(code.fresh(), case):
-            raise InputError(f"{call} calls the kit's solver, which no page shows.")
         if len(run) > _MOST_STEPS:
             too_long.append((len(run), call))
         else:
@@ -111,11 +108,6 @@ def _drawn(
             f"and {_MOST_STEPS} can be done by hand. Make smaller cases."
         )
     return sorted(drawn, key=lambda each: each.steps)
-
-
-def _calls_a_solver(function: Any, case: Case) -> bool:
-    anything_goes = Task("exam", [case], valid=lambda *_: True)
-    return check(function, anything_goes, own_work=True).mistake == "borrowed"
 
 
 def _repeats(run: Run) -> bool:

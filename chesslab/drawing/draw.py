@@ -206,6 +206,8 @@ def _cause_html(report: Report) -> str:
     where += f"<p>{when}, in {call}:</p><pre>{escape(values)}</pre>"
     why = f"<p>{escape(report.why or '')}</p>"
     scene = Step(step.search, report._cause.seen if report._cause else 0).scene
-    why += _scene_html(scene, 240) if scene != Step(step.search, 0).scene else ""
+    if scene and scene != Step(step.search, 0).scene:
+        why += _scene_html(scene, 240)
+        why += "<p><i>Later on, when it shows.</i></p>" * (scene != step.scene)
     folded = '<details><summary style="cursor: pointer"><b>{}</b></summary>{}</details>'
     return folded.format("Where?", where) + folded.format("Why?", why)

@@ -46,7 +46,8 @@ def kind_of(search: Search, node: int, move: int, path: list[int]) -> str:
         return "solution"
     if node in path:
         return "path"
-    is_dead_end = node and tree.is_leaf(node) and search.solutions is not None
+    is_made = node and node not in tree.moved_up
+    is_dead_end = is_made and tree.is_leaf(node) and search.solutions is not None
     is_open = search.stopped and node + tree.size[node] == len(tree)
     return "dead end" if is_dead_end and not is_open else "done"
 
@@ -148,7 +149,7 @@ class TreeView:
             inks = self._close(move, path, time)
         seen = bisect_left(tree.born, move + 1)
         noun = "choice" if self.search.has_choices else "call"
-        description = f"Tree: depth {len(path) - 1}, {plural(seen - 1, noun)} so far"
+        description = f"Tree: depth {len(path) - 1}, {plural(tree.made_before(seen), noun)} so far"
         if self.search.solutions is not None:
             description += f", {plural(self.search.solutions_before(seen), 'solution')}"
         inks.append(Ink(ink.text(description, (6, 10), 12, align=0), BLACK))

@@ -50,7 +50,7 @@ def tree_sheet(search: Search, depth: int | None, labels: str) -> Sheet:
     for node, (x, y) in whole.at.items() if labels == "boards" else ():
         inks += placed(_board(search, node), (x - _BOARD / 2, y + 5), _BOARD)
     cut = f", shown to depth {depth} of {tree.height}" if depth < tree.height else ""
-    title = f"{plural(len(tree) - 1, 'choice' if search.has_choices else 'call')}{cut}"
+    title = plural(tree.made_before(len(tree)), "choice" if search.has_choices else "call") + cut
     if remarks := search.unseen + " The recording was cut short." * bool(search.stopped):
         title += f".{remarks}"
     inks += legend(sorted(set(kinds.values()) - {"done"}), height - 12)

@@ -23,8 +23,8 @@ def narrate(search: Search, time: int) -> str:
             name, why = puzzle.name_of(refused), search.why_not(refused, time)
             passed = f"It passes over {name}, which no rule of the puzzle forbids."
             parts.append(f"Not {name}: {why}." if why else passed)
-    if time == search.end:
-        parts.append(_ending(search))
+    if time == search.end:  # A last line that hands a result on is that call's return too.
+        parts += filter(None, [None if puzzle else returned(search, time), _ending(search)])
     return " ".join(parts) or _line(search, time)
 
 

@@ -191,7 +191,8 @@ class Search:
         if self.puzzle:
             has_place = not self.rules or self.puzzle.spot(choice, 0) == self.puzzle.spot(choice, 1)
             is_square = isinstance(self.puzzle, OnSquares)
-            return cell_text(choice[1] if has_place and not is_square else choice, _LONGEST_LABEL)
+            text = cell_text(choice[1] if has_place and not is_square else choice, _LONGEST_LABEL)
+            return f"{text} stays" if node in self.tree.moved_up else text
         if in_full:
             return label(self.recording, choice)
         own = arguments(self.recording, choice).items()

@@ -72,7 +72,9 @@ def plan(
     def best_reading(variable: Variable, descent: Descent) -> Candidate | None:
         """By the strictest rules that fit, or else as it is."""
         fitting: list[Candidate] = []
-        for puzzle in [told] if told else likely_puzzles(variable, arguments, kind, sides):
+        is_own = variable.owner and variable.owner.code is search.__code__  # It has other rules.
+        likely = () if is_own else likely_puzzles(variable, arguments, kind, sides)
+        for puzzle in [told] if told else likely:
             if kind or not fitting:  # A stated knight may be on a tour, or be one of several.
                 fitting += filter(is_plausible, candidates(variable, puzzle, descent))
         return max(fitting, key=_rank) if fitting else plain_reading(variable, descent)

@@ -92,6 +92,10 @@ class Tree:
     def time_of(self, node: int) -> int:
         return self.times[self.born[node]]
 
+    def made_before(self, node: int) -> int:
+        """How many choices are made before this node. One that only moves up is not made again."""
+        return node - 1 - sum(each < node for each in self.moved_up)
+
     def is_leaf(self, node: int) -> bool:
         return node + 1 == len(self) or self.parent[node + 1] != node
 

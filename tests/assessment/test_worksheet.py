@@ -248,9 +248,32 @@ def test_a_long_title_leaves_room_for_the_name():
     assert heading.x1 < name.x0
 
 
-def test_a_search_that_the_page_would_not_show_makes_no_exam():
+def test_the_page_shows_the_search_that_a_puzzle_gets_from_its_rules():
     def rolls(dice, total):
         return list(Dice(dice, total).solutions())
 
-    with pytest.raises(cl.InputError, match=r"rolls\(2, 4\) calls the kit's solver"):
-        cl.worksheet(rolls, lambda rng: (2, 4))
+    (paper,) = cl.worksheet(rolls, lambda rng: (2, 3))._papers
+    assert "    for choice in puzzle.options(path):" in paper.code
+    paths = [(), (1,), (1, 1), (1, 2), (2,), (2, 1), (3,)]
+    assert paper.problems[0].answers == [f"search({path})" for path in paths]
+
+
+def test_no_board_is_asked_for_where_the_list_keeps_old_choices():
+    source = """\
+def rolls(dice, total):
+    faces, found = [0] * dice, []
+
+    def roll(at):
+        if at == dice:
+            return found.extend([faces[:]] * (sum(faces) == total))
+        for faces[at] in range(1, 7):
+            roll(at + 1)
+
+    roll(0)
+    return found
+"""
+    task = cl.Task("dice", [(2, 3)], puzzle=Dice)
+    function = build(source, "rolls")
+    assert cl.trace(function, 2, 3, task=task).solutions
+    (paper,) = cl.worksheet(function, lambda rng: (2, 3), task=task)._papers
+    assert not any("Which stand" in each.text for each in paper.problems)

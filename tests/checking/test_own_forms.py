@@ -153,3 +153,13 @@ def test_choices_that_begin_alike_have_different_labels_in_the_tree():
 
     search = cl.trace(Dominoes("")).search
     assert [search.node_label(node) for node in (1, 2)] == ["((0,0),(0,1))", "((0,0),(1,0))"]
+
+
+def test_a_function_that_asks_a_puzzle_for_its_solutions_shows_that_search():
+    class Unlike(Dice):
+        def options(self, path):
+            return {0, 1} - {*path}
+
+    run = cl.trace(lambda n: [*Unlike(n, 1).solutions()], 2)
+    assert run.variable == "path" and "rook" not in run.note
+    assert run[2].variables["path"] == (0, 1) and run[2].variables["puzzle.total"] == 1

@@ -4,6 +4,7 @@ from typing import Any
 
 from chesslab.core.lazy import lazy
 from chesslab.core.words import brief
+from chesslab.puzzles.puzzle import Puzzle
 from chesslab.stepping.recording.functions import Function
 from chesslab.stepping.recording.recorder import Recording
 from chesslab.stepping.recording.values import thawed
@@ -46,6 +47,8 @@ class Moment:
         assert self.function
         parts = dict(entry.parts) if isinstance(entry, Variable) else {}
         used = [key for key in parts if key in self.function.mentions or len(parts[key].times) > 1]
+        is_puzzle = isinstance(entry, Variable) and isinstance(entry.held, Puzzle)
+        used = used or [*parts] * is_puzzle  # Its search names none of them, but they are its case.
         unfolded = [pair for key in used for pair in self._unfolded(f"{name}.{key}", parts[key])]
         is_object = any(value is not GONE for _, value in unfolded)
         return unfolded if is_object else [(name, self._value(entry))]

@@ -14,6 +14,7 @@ from chesslab.core.board import MAX_SIDE
 from chesslab.core.process.guests import Stop, set_trace, stop_guest
 from chesslab.core.process.jobs import give_way
 from chesslab.core.words import plural
+from chesslab.puzzles.search import search
 from chesslab.stepping.recording.functions import (
     COMPREHENSIONS,
     TOP_LEVEL,
@@ -117,7 +118,8 @@ class Recording:
     def _meet(self, frame: FrameType) -> Function | None:
         """Study a function on its first call. None if its lines are not to be recorded."""
         code = frame.f_code
-        wanted = is_learners(code, frame.f_globals, self._namespace)
+        # Without the search that calls them, the calls of a puzzle's rules make no sense.
+        wanted = is_learners(code, frame.f_globals, self._namespace) or code is search.__code__
         if not (code is self._only if self._only else wanted) or code.co_name in COMPREHENSIONS:
             return None
         if not code.co_flags & CO_OPTIMIZED and code.co_name != TOP_LEVEL:
