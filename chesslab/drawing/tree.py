@@ -83,7 +83,7 @@ class WholeTree:
     """Every node down to some depth, each above the middle of its leaves."""
 
     def __init__(self, search: Search, depth: int, width: float, drop: float) -> None:
-        self.search, self.drop, tree = search, drop, search.tree
+        self.search, self.width, self.drop, tree = search, width, drop, search.tree
         ends = leaves(tree, depth)
         self.at: dict[int, Point] = {}
         rows = defaultdict(list)
@@ -112,7 +112,9 @@ class WholeTree:
                 continue
             (x, y), name, result = at[node], label(node), result_of(self.search, node, time)
             if self.drop < _CLOSE:
-                spots, align = [(x + 9, y), (x + 12 + LABEL * ink.width_of(name), y)], 0.0
+                wide = LABEL * ink.width_of(name)
+                left = x + 9 if x + 9 + wide < self.width else x - 9 - wide
+                spots, align = [(left, y), (max(x + 9, left + 3 + wide), y)], 0.0
             else:
                 spots, align = [(x, y + 12), (x, y + 23)], 0.5
             for words, text, spot in zip((labels, results), (name, result), spots, strict=True):

@@ -235,3 +235,16 @@ def test_a_table_of_moves_that_is_worked_out_can_be_the_wrong_one():
     source = TWO_LISTS.replace("zip(downs, acrosses)", "JUMPS")
     source += "JUMPS = [(a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if a != b]\n"
     assert cl.check(build(source, "tour"), "tour").where.startswith("Line 15: JUMPS =")
+
+
+def test_a_crash_is_followed_back_to_the_line_that_made_its_value():
+    source = """\
+def total(numbers):
+    if len(numbers) < 2:
+        return sum(numbers)
+    half = len(numbers) / 2
+    return total(numbers[:half]) + total(numbers[half:])
+"""
+    task = cl.Task("total", [([*range(n)],) for n in range(6)], reference=sum)
+    report = cl.check(build(source, "total"), task)
+    assert "on line 5" in report.message and report.line == 4

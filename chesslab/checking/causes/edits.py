@@ -112,8 +112,12 @@ def kinds_for(error: BaseException | None) -> Collection[str]:
     if isinstance(error, NameError):
         return "own", "first"
     if type(error) in (TypeError, AttributeError) and "NoneType" in str(error):
-        return "none", "void", "end", "result", "flow", "order"
-    return KINDS if isinstance(error, LookupError | RecursionError | None) else ()
+        return "none", "void", "end", "result", "flow", "order", "value"
+    return (
+        KINDS
+        if isinstance(error, LookupError | RecursionError | None)
+        else ("value", "name", "part")
+    )
 
 
 @contextmanager
