@@ -247,4 +247,4 @@ def total(numbers):
 """
     task = cl.Task("total", [([*range(n)],) for n in range(6)], reference=sum)
     report = cl.check(build(source, "total"), task)
-    assert "on line 5" in report.message and report.line == 4
+    assert "on line 5" in report.message and "ine 4: half = " in report.where

@@ -105,6 +105,7 @@ KINDS = {
 }
 # These add a line beside the one that they name, and leave that as it is.
 ADDING = {"end", "own", "first", "undo", "undos", "mark", "start", "base", "gap"}
+OF_ONE_VALUE = ("value", "name", "part")  # Such an edit can make up for a fault in another line.
 
 
 def kinds_for(error: BaseException | None) -> Collection[str]:
@@ -113,11 +114,7 @@ def kinds_for(error: BaseException | None) -> Collection[str]:
         return "own", "first"
     if type(error) in (TypeError, AttributeError) and "NoneType" in str(error):
         return "none", "void", "end", "result", "flow", "order", "value"
-    return (
-        KINDS
-        if isinstance(error, LookupError | RecursionError | None)
-        else ("value", "name", "part")
-    )
+    return KINDS if isinstance(error, LookupError | RecursionError | None) else OF_ONE_VALUE
 
 
 @contextmanager

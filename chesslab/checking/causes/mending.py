@@ -16,6 +16,7 @@ from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt, attempt
 from chesslab.checking.causes.edits import (
     ADDING,
     KINDS,
+    OF_ONE_VALUE,
     Change,
     Edit,
     Place,
@@ -41,7 +42,6 @@ _FEWEST_CASES, _MOST_CASES = 3, 25  # Fewer small ones can all come right by cha
 _CASES_FOR = {"stored": 0, "part": 5}
 _ROOM = 30_000_000  # bytes. An edit that doubles a list in each call takes few ticks, but seconds.
 _SECOND_LOOK, _BATCH, _ONE_TRY = 0.4, 0.2, 2  # seconds
-_OF_ONE_VALUE = ("value", "name", "part")  # Such an edit can make up for a fault in another line.
 (_TICK,) = code_at("__tick__()", ast.Pass(lineno=1))
 
 
@@ -125,9 +125,9 @@ class Mender:
     def with_rivals(self, first: Edit) -> list[Edit]:
         """Other lines may mend it too: a count from 1 and a test for n do not agree."""
         found, edits, end = [first], self.edits, time.process_time() + _SECOND_LOOK
-        while first.kind in _OF_ONE_VALUE and (seconds := end - time.process_time()) > 0:
+        while first.kind in OF_ONE_VALUE and (seconds := end - time.process_time()) > 0:
             lines = {each.place for each in found}
-            rivals = [e.kind in (*_OF_ONE_VALUE, "flow") and e.place not in lines for e in edits]
+            rivals = [e.kind in (*OF_ONE_VALUE, "flow") and e.place not in lines for e in edits]
             left = [each for each in self.waiting if rivals[each.at]]
             left.sort(key=lambda each: (each.ticks, edits[each.at].growth))
             self.waiting = [each._replace(turn=turn) for turn, each in enumerate(left, 1)]
