@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from chesslab.core.errors import InputError
+from chesslab.stepping.blanks import what_is_left
 from chesslab.stepping.calls import Call, call_of
 from chesslab.stepping.recording.guard import is_inert
 from chesslab.stepping.run import Run
@@ -20,8 +21,9 @@ class Turn(NamedTuple):
 
 
 def require_end(run: Run, what: str) -> None:
-    if run.search.recording.outcome.error:
-        raise InputError(f"{what} crashes, so there is nothing to ask. {run.stopped}")
+    if error := run.search.recording.outcome.error:
+        why = "is not written" if what_is_left(run.search.recording.subject, error) else "crashes"
+        raise InputError(f"{what} {why}, so there is nothing to ask. {run.stopped}")
     if run.stopped:
         raise InputError(f"{what} never ends, or is far too large to do by hand. {run.stopped}")
 

@@ -7,6 +7,7 @@ from chesslab.assessment.moves import CallTree, is_short
 from chesslab.checking.causes.deciding import text_at
 from chesslab.core.scene import Scene
 from chesslab.core.words import brief, plural
+from chesslab.puzzles.search import search
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.recording.recorder import Recording
 from chesslab.stepping.recording.variable import GONE
@@ -63,6 +64,7 @@ def _listing(recording: Recording) -> Iterator[str]:
             owner = function.code.co_qualname.rpartition(".")[0]
             lines = lines or [f"# The source of {function.name} is not known."]
             yield from [f"# in the class {owner}"] * owner.isidentifier()
+            yield from ["# solutions() runs this"] * (function.code is search.__code__)
             yield from filter(str.strip, lines)
 
 
@@ -121,9 +123,10 @@ def _on_choices(run: Run) -> Iterator[Problem]:
     left, *later = nodes[len(nodes) // 2 :]
     right = max(later[::-1], key=tree.depth.__getitem__)
     asked = tree.choices(left), tree.choices(right)
-    text = f"Choices go into {run.variable}, and the first is {rules.name_of(tree.choice[1])}. "
-    text += f"Which stand just after choice number {left} (left), and number {right} (right)?"
     boards = [] if rules.picture(()).style == "bare" else [*map(rules.picture, ((), *asked))]
+    text = f"Number the choices that {run.variable} gets, also those that are undone. Number 1 is "
+    text += f"{rules.name_of(tree.choice[1])}. {'Draw' if boards else 'List'} all that stand when "
+    text += f"number {left} has just been made, and then for number {right}."
     if run.chosen and " per " in run.chosen.form:  # The code may mean rows where we see columns.
         text += f" Read {run.variable} as {run.chosen.form}."
     yield Problem(text, [", ".join(map(rules.name_of, path)) for path in asked], boards=boards)

@@ -13,11 +13,12 @@ from chesslab.assessment.moves import MAX_LINES, require_end
 from chesslab.assessment.printing import save_papers
 from chesslab.assessment.questions import Paper, paper_of
 from chesslab.assessment.repeatable import Repeatable
+from chesslab.checking.check import check
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError, whole_number
 from chesslab.core.words import plural
 from chesslab.puzzles.puzzle import Puzzle
-from chesslab.puzzles.task import Case, as_case
+from chesslab.puzzles.task import Case, Task, as_case
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -135,4 +136,8 @@ def as_typed(function: Any, case: Case) -> str:
 def viva_paper(function: Any, make_case: Any, seed: str, options: dict[str, Any]) -> Paper:
     """Questions on a case of the usual size."""
     drawn = _drawn(function, make_case, random.Random(seed), 7, options)
-    return drawn[len(drawn) // 2].paper
+    usual = drawn[len(drawn) // 2]
+    anything_goes = Task("viva", [usual.case], valid=lambda *_: True)
+    if check(function, anything_goes, own_work=True).mistake == "borrowed":
+        raise InputError("The answer calls the kit's solver, so there is nothing to ask.")
+    return usual.paper

@@ -37,6 +37,6 @@ def _paper(student: str, steps: list[Step]) -> Paper:
         code, problems = step.results
         return Paper(student, code, [Problem(*each) for each in problems], is_brief=True)
     why = (
-        f"Their code does not run. {tried[-1].trouble}" if tried else "No code could be read."
+        str(tried[-1].trouble) if tried else "No code could be read."
     )
     return Paper(student, ["There are no questions.", why], [])

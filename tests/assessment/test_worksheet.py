@@ -11,6 +11,7 @@ from pypdf import PdfReader
 
 import chesslab as cl
 from chesslab.assessment import printing
+from chesslab.assessment.worksheet import viva_paper
 from tests.brute import ROOT
 from tests.programs.build import build
 from tests.programs.own_puzzles import Dice
@@ -98,7 +99,7 @@ def test_the_boards_of_the_key_agree_with_a_list_that_logs_itself():
     logging(*sheet.cases[0])
     problem = sheet._papers[0].problems[-1]
     assert problem.text.endswith("Read cols as one column per row.")
-    moves = map(int, re.findall(r"(\d+) \((?:left|right)", problem.text))
+    moves = map(int, re.findall(r"number (\d+)", problem.text))
     assert [each.pieces for each in problem.boards[1:]] == [boards[move - 1] for move in moves]
 
 
@@ -130,6 +131,7 @@ def test_the_answers_are_in_the_key_alone(tmp_path, paper, inches):
         (STAIRS, lambda rng: 12, 1, "too large for a page"),
         ("def stairs(n):\n    while True:\n        n += 1", lambda rng: 1, 1, "never ends"),
         ("def stairs(n):\n    return n[0]", lambda rng: 1, 1, r"stairs\(1\) crashes"),
+        ("def stairs(n):\n    return ... + n", lambda rng: 1, 1, r"stairs\(1\) is not written"),
         (STAIRS, [3, 4], 1, "a maker of cases"),
         ("class stairs:\n    pass", lambda rng: (), 1, "prints a function"),
     ],
@@ -256,6 +258,8 @@ def test_the_page_shows_the_search_that_a_puzzle_gets_from_its_rules():
     assert "    for choice in puzzle.options(path):" in paper.code
     paths = [(), (1,), (1, 1), (1, 2), (2,), (2, 1), (3,)]
     assert paper.problems[0].answers == [f"search({path})" for path in paths]
+    with pytest.raises(cl.InputError, match="calls the kit's solver"):
+        viva_paper(rolls, lambda rng: (2, 3), "seed", {})
 
 
 def test_no_board_is_asked_for_where_the_list_keeps_old_choices():
@@ -276,4 +280,4 @@ def rolls(dice, total):
     function = build(source, "rolls")
     assert cl.trace(function, 2, 3, task=task).solutions
     (paper,) = cl.worksheet(function, lambda rng: (2, 3), task=task)._papers
-    assert not any("Which stand" in each.text for each in paper.problems)
+    assert not any("that stand" in each.text for each in paper.problems)
