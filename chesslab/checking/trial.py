@@ -57,6 +57,11 @@ class Trial:
         return self.attempts[-1].outcome.is_late
 
     @property
+    def is_rewritten(self) -> bool:
+        """Some dialects only leave cases out."""
+        return self.attempts[0].given != self.attempts[0].judge.case
+
+    @property
     def has_solved(self) -> bool:
         """A case that takes a search. Tiny ones come right in any dialect."""
         return any(map(shows_a_search, self.attempts))
@@ -215,7 +220,7 @@ class Trial:
         is_real = self.has_solved
         last, nearness = self.attempts[-1], self.mistake.nearness if self.mistake else 0
         is_likely = self.way.reads_print and not (last.ending and last.calls < 2)
-        passed = self.passed if is_real or is_likely or not self.way.dialect else 0
+        passed = self.passed if is_real or is_likely or not self.is_rewritten else 0
         has_searched = not last.ending and (not self.way.dialect or last.calls > 2)
         has_searched |= last.outcome.limit == TOO_DEEP and not self.way.dialect
         is_plain = not self.way.dialect

@@ -110,8 +110,7 @@ def best_trial(
         best = trials[0]
     if best and best.is_sure and not best.has_solved:  # It may be written for larger cases only.
         best = next(filter(_answers_a_later_case, trials), best)
-    is_rewritten = best and best.attempts[0].given != best.attempts[0].judge.case
-    if best and is_rewritten and not (best.has_solved or trials[0].way.dialect):
+    if best and best.is_rewritten and not (best.has_solved or trials[0].way.dialect):
         best.in_plain_form = trials[0].attempts[-1].ending  # That may be its own form after all.
     if not (best and best.way.is_guess):
         return best
@@ -127,9 +126,8 @@ def best_trial(
 
 def _answers_a_later_case(trial: Trial) -> bool:
     """Does its dialect only leave cases out, and does it then give something that is not read?"""
-    first = trial.attempts[0]
-    is_unread = not (trial.is_sure or first.ending or trial.way.is_guess)
-    return bool(trial.way.dialect) and first.given == first.judge.case and is_unread
+    is_unread = not (trial.is_sure or trial.attempts[0].ending or trial.way.is_guess)
+    return bool(trial.way.dialect) and not trial.is_rewritten and is_unread
 
 
 def _solves(trial: Trial, case: Case) -> bool:

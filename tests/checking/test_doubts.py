@@ -8,6 +8,7 @@ import pytest
 
 import chesslab as cl
 from chesslab.puzzles.maze import Maze
+from tests.programs.build import build
 
 QUEENS = """\
 def place(n, cols):
@@ -166,3 +167,36 @@ def queens(n):
 
 def test_a_flag_beside_a_count_of_calls_is_quoted_whole():
     assert "(True, 7)" in cl.check(lambda grid: (True, 7), "sudoku").message
+
+
+@pytest.mark.parametrize("lines", ["sys.stdin", "sys.stdin.readlines()"])
+def test_to_read_to_the_end_of_the_input_is_not_to_ask_for_more(program, lines):
+    source = f"import sys\n{QUEENS}for line in {lines}:\n    place(int(line), [])\n"
+    assert cl.check(program(source, stdin="{n}\n"), "n-queens").ok
+
+
+def test_a_blank_board_for_each_solution_has_no_queens_that_attack(program):
+    source = f"""{QUEENS.replace("print(cols)", "print(*[[0] * n] * n, sep=chr(10))")}"""
+    report = cl.check(program(source, call="place({n}, []) and None"), "n-queens")
+    assert not report.ok and "attack" not in report.message
+
+
+NINE = """\
+def solve(grid, at=0):
+    if at == 81:
+        return True
+    row, col = divmod(at, 9)
+    if grid[row][col]:
+        return solve(grid, at + 1)
+    box = [grid[row - row % 3 + i // 3][col - col % 3 + i % 3] for i in range(9)]
+    for digit in sorted({*range(1, 10)} - {*grid[row], *(each[col] for each in grid), *box}):
+        grid[row][col] = digit
+        if solve(grid, at + 1):
+            return True
+    return False
+"""
+
+
+def test_a_solver_for_9_x_9_is_shown_its_own_fault_and_no_crash_on_4_x_4():
+    report = cl.check(build(NINE, "solve"), "sudoku")
+    assert (report.mistake, len(report.case[0]), report.line) == ("missing", 9, 9)

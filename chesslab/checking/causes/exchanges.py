@@ -18,7 +18,7 @@ from chesslab.checking.causes.edits import Edit, Scope, code_at, own_nodes, slot
 
 _VALUES = ("0", "1", "99", "None", "[]", "[[]]", "'#'", "'.'")
 _FUNCTIONS = ("list", "tuple", "sorted")
-_ROUND_IT = ("len({0})", "tuple({0})", "[{0}]", "{{{0}}}", "{0}[0]", "{0}[1:]", "{0}[::-1]")
+_ROUND_IT = ("len({0})", "tuple({0})", "[{0}]", "{{{0}}}", "{0}[0]", "{0}[1:]")
 _WITH_A_NAME = ("{1}[{0}]", "{0}[{1}]", "{0}[{1}:]", "{0} + {1}", "{1} + {0}", "{0} - {1}")
 _WITH_A_TEST = ("{0} and {1}", "{0} and not {1}", "{0} or {1}")
 _SIGNS = ("+", "-", "*", "**", "//", "<<", ">>", "|", "==", "in", "and")
@@ -79,6 +79,8 @@ def _in_place_of(
         yield from tests
     else:
         yield from (*values, *(text.format(own) for text in _ROUND_IT))
+        # A search that goes the other way may dodge its fault.
+        yield from [f"{own}[::-1]"] * (field != "iter")
         yield from (text.format(own, name) for text, name in product(_WITH_A_NAME, scope.names))
     if len(sides) == 2 and not isinstance(node, ast.Call | ast.Subscript):
         for sign, order in product((*_SIGNS, ","), (sides, sides[::-1])):

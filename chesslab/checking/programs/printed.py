@@ -39,7 +39,7 @@ def printed_readings(console: Console, judge: Judge) -> Readings:
             for form, fault in read.items():
                 # `[]` is one answer among others on lines of their own, but none as a whole list.
                 form += ", all in one list" * (answers is rows[0] and judge.wants == "all")
-                has_twins = len(rows) == 1 and len({*map(repr, answers)}) < len(answers)
+                has_twins = len(answers) != len(rows) and len({*map(repr, answers)}) < len(answers)
                 if fault and has_twins and judge.has_all(fault):
                     fault = fault._replace(is_whole=True)
                 if fault and fault.name == "missing" and source[0] in in_words and not source[1]:
@@ -94,8 +94,8 @@ def _sources(console: Console) -> dict[Any, list[list[Any]]]:
 def _arrangements(rows: list[Any], puzzle: Any) -> Iterator[list[Any]]:
     """The ways in which these lines could make up a list of answers."""
     board = getattr(puzzle, "board", None)
-    is_square = board and len(rows) == board.rows > 1
-    if not (is_square and len({repr(cell) for row in rows for cell in row}) == 1):  # if not blank
+    are_boards = board and board.rows > 1 and len(rows) % board.rows == 0
+    if not (are_boards and len({repr(cell) for row in rows for cell in row}) == 1):  # if not blank
         yield rows
     if len(rows) == 1 and not all(isinstance(each, int | None) for each in rows[0]):
         yield rows[0]

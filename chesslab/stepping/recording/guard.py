@@ -67,7 +67,12 @@ class Console(io.TextIOBase):
         return reply
 
     def read(self, _size: int | None = -1) -> str:
-        return "".join(self.readline() for _ in [*(self.keys or ())])
+        return "".join(self)
+
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        """To read to the end is not to ask for more."""
+        while self.keys:
+            yield self.readline()
 
     def reconfigure(self, **_: Any) -> None:
         """Do nothing. A program that prints chess glyphs on Windows calls this first."""
