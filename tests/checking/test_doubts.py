@@ -178,7 +178,7 @@ def test_to_read_to_the_end_of_the_input_is_not_to_ask_for_more(program, lines):
 def test_a_blank_board_for_each_solution_has_no_queens_that_attack(program):
     source = f"""{QUEENS.replace("print(cols)", "print(*[[0] * n] * n, sep=chr(10))")}"""
     report = cl.check(program(source, call="place({n}, []) and None"), "n-queens")
-    assert not report.ok and "attack" not in report.message
+    assert report.verdict == "wrong" and "attack" not in report.message
 
 
 NINE = """\

@@ -111,7 +111,7 @@ def _arrangements(rows: list[Any], puzzle: Any) -> Iterator[list[Any]]:
                 grids = [kept[at : at + board.rows] for at in range(0, len(kept), board.rows)]
                 yield grids
                 # The first may be the puzzle itself, or the empty board.
-                if grids[1:] and {*puzzle.read_answer(grids[0]).values()} == {()}:
+                if grids[0] != grids[-1] and {*puzzle.read_answer(grids[0]).values()} == {()}:
                     yield grids[1:]
 
 
