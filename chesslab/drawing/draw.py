@@ -205,9 +205,9 @@ def _cause_html(report: Report) -> str:
     when = f"As {line} begins" if is_calling else f"Just after {line}"
     where += f"<p>{when}, in {call}:</p><pre>{escape(values)}</pre>"
     why = f"<p>{escape(report.why or '')}</p>"
-    scene = Step(step.search, report._cause.seen if report._cause else 0).scene
-    if scene and scene != Step(step.search, 0).scene:
-        why += _scene_html(scene, 240)
-        why += "<p><i>Later on, when it shows.</i></p>" * (scene != step.scene)
+    seen = Step(step.search, report._cause.seen if report._cause else 0)
+    if seen.scene and seen.scene != Step(step.search, 0).scene:
+        is_later = seen.time > step.time and seen.scene != step.scene
+        why += _scene_html(seen.scene, 240) + "<p><i>Later on, when it shows.</i></p>" * is_later
     folded = '<details><summary style="cursor: pointer"><b>{}</b></summary>{}</details>'
     return folded.format("Where?", where) + folded.format("Why?", why)

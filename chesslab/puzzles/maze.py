@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from itertools import accumulate, product
 from typing import Any
@@ -69,7 +70,11 @@ class Maze(OnSquares):
             if grid[0, 0] != grid[self.goal]:  # Its marks differ, as numbers or arrows do.
                 marks |= {at for at in grid if grid[at] not in (0, -1, None, *"#.0 ")}
             is_zeros = len(grid) > 1 and all(cell == 0 for cell in grid.values())
-            ways = (way for way in self.solutions() if {*way} <= marks and not is_zeros)
+            marked = copy(self)  # On a large board, all its ways would be too many.
+            marked.board = Board(
+                self.board.rows, self.board.cols, grid.keys() - (marks & {*self.board.squares})
+            )
+            ways = () if is_zeros else marked.solutions()
             rest = sorted(marks.difference(way := max(ways, key=len, default=())))
             require(not rest or len({grid[at] for at in marks}) == 1)  # One may be for dead ends.
             is_blank = rest and len(marks) == len(grid)

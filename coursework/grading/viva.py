@@ -36,7 +36,5 @@ def _paper(student: str, steps: list[Step]) -> Paper:
     for step in (step for step in tried[::-1] if step.results):
         code, problems = step.results
         return Paper(student, code, [Problem(*each) for each in problems], is_brief=True)
-    why = (
-        str(tried[-1].trouble) if tried else "No code could be read."
-    )
+    why = str(tried[-1].trouble) if tried else "No code could be read."
     return Paper(student, ["There are no questions.", why], [])
