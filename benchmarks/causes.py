@@ -7,6 +7,7 @@ import re
 import statistics
 import time
 from collections import Counter
+from itertools import product
 
 import chesslab as cl
 from tests.programs import other_puzzles, own_puzzles, right
@@ -45,9 +46,9 @@ def lines_of_fault(source, mutant):
     return {n + 1 for n in {at - 1, at, at + 1, head, *same}}
 
 
-def seeded_faults(seed=53):
+def seeded_faults(seeds=(71, 73, 79)):
     counts, seconds = Counter(), []
-    for name, source, task in programs():
+    for seed, (name, source, task) in product(seeds, programs()):
         source = ast.unparse(ast.parse(source))
         wrong = sorted(set(mutants(source)))
         random.Random(f"{seed} {name}").shuffle(wrong)
