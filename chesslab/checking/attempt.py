@@ -119,7 +119,8 @@ class Attempt:
             return Mistake(
                 {_BORROWED: "borrowed", ASKS_MORE: "signature"}.get(limit, "endless"), limit
             )
-        if self.outcome.exit and self.outcome.exit.code == _BAD_USAGE and self.way.reads_print:
+        code = self.outcome.exit.code if type(self.outcome.exit) is SystemExit else None
+        if type(code) is int and code == _BAD_USAGE and self.way.reads_print:
             said = quoted(self.outcome.console.lines[-1:])
             return Mistake("signature", f"It refuses the way that it is run, and prints {said}.")
         if error is None:

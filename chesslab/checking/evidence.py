@@ -43,7 +43,7 @@ def _ends_by_us(made: Attempt) -> bool:
     error = made.outcome.error
     is_in_our_call = made.way.is_call and error and not made.crash_site
     is_unfed = made.ending and made.ending.name == "signature"
-    is_older = isinstance(getattr(error, "obj", None), ModuleType)  # as with time.clock
+    is_older = type(error) is AttributeError and type(error.obj) is ModuleType  # as time.clock
     lacks = made.lost_name or is_older or isinstance(error, ImportError | OSError)
     return bool(is_in_our_call or is_unfed or lacks)
 
