@@ -142,12 +142,15 @@ class Trial:
 
         self.reading = max(telling or every, key=fitness, default=None)
         faults = [(each, fault) for each in self.attempts if (fault := each.under(self.reading))]
-        if self.is_sure:  # A last case with no answer has not shown how to read the others.
-            is_read = self.attempts[-1].readings
-            faults.sort(key=lambda pair: not is_read and may_be_of_another_form(pair[0]))
-            faults.sort(key=lambda pair: pair[1].name == "unreadable")
+        if self.is_sure:
+            faults.sort(key=lambda pair: self._doubts(*pair))
         self.failure, self.mistake = next(iter(faults or self._spoilt()), (None, None))
         return self
+
+    def _doubts(self, made: Attempt, fault: Mistake) -> tuple[bool, bool]:
+        """A last case with no answer has not shown how to read the others."""
+        is_unproven = not self.attempts[-1].readings and may_be_of_another_form(made)
+        return fault.name == "unreadable", is_unproven
 
     def shrink(self) -> None:
         """Go on to an easier case for as long as one shows the same mistake."""

@@ -35,11 +35,13 @@ def printed_readings(console: Console, judge: Judge) -> Readings:
             read = judge.readings(answers)
             lengths = {len(each.path or ()) for each in read.values() if each and each.total == 1}
             are_tries |= judge.wants == "one" and len(rows) in lengths - {judge.size}
-            is_foreign = read and judge.may_be_in_another_form(answers)
+            is_foreign = has_twins = False
+            if any(read.values()):  # Only a fault needs these.
+                is_foreign = judge.may_be_in_another_form(answers)
+                has_twins = len(answers) != len(rows) and len({*map(repr, answers)}) < len(answers)
             for form, fault in read.items():
                 # `[]` is one answer among others on lines of their own, but none as a whole list.
                 form += ", all in one list" * (answers is rows[0] and judge.wants == "all")
-                has_twins = len(answers) != len(rows) and len({*map(repr, answers)}) < len(answers)
                 if fault and has_twins and judge.has_all(fault):
                     fault = fault._replace(is_whole=True)
                 if fault and fault.name == "missing" and source[0] in in_words and not source[1]:
