@@ -147,6 +147,76 @@ def test_swapped_indices_have_their_line():
     assert checked(source, task, "square[0]][square[1]", "square[1]][square[0]").line == 2
 
 
+ROUTES = """\
+def routes(down, right):
+    if down == 0 or right == 0:
+        return 1
+    return routes(down - 1, right) + routes(down, right - 1)
+"""
+MERGE_SORT = """\
+def merge_sort(numbers):
+    if len(numbers) < 2:
+        return numbers
+    left, right = numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+    left = merge_sort(left)
+    right = merge_sort(right)
+    return [*merge(left, right)]
+from heapq import merge
+"""
+SUBSETS = """\
+def subsets(items):
+    bag = []
+    def decide(index):
+        if index == len(items):
+            return [bag.copy()]
+        without = decide(index + 1)
+        bag.append(items[index])
+        both = without + decide(index + 1)
+        bag.pop()
+        return both
+    return decide(0)
+"""
+FLOOD = """\
+def flood(grid, row, col):
+    if not (0 <= row < len(grid) and 0 <= col < len(grid[0])):
+        return
+    if grid[row][col] == "#" or grid[row][col] == "~":
+        return
+    grid[row][col] = "~"
+    for down, across in (0, 1), (1, 0), (0, -1), (-1, 0):
+        flood(grid, row + down, col + across)
+"""
+
+
+@pytest.mark.parametrize(
+    "source, task, old, new, line, words",
+    [
+        (ROUTES, "routes", " + routes", "\n    return routes", 4, "the next one never runs"),
+        (
+            SUBSETS,
+            "subsets",
+            "both = without + decide(index + 1)\n        bag.pop()\n        return both",
+            "return without + decide(index + 1)\n        bag.pop()",
+            8,
+            "the next one never runs",
+        ),
+        (SUBSETS, "subsets", "bag.append(items[index])", "bag + [items[index]]", 7, "nothing"),
+        (FLOOD, "flood", 'or grid[row][col] == "~"', 'or "~"', 4, "is wrong"),
+        (
+            MERGE_SORT,
+            "merge-sort",
+            "left = merge_sort(left)\n    right = ",
+            "merge_sort(left)\n    ",
+            5,
+            "so it is in the next such call",
+        ),
+    ],
+)
+def test_a_first_misreading_of_python_gets_its_line(source, task, old, new, line, words):
+    report = checked(source, task, old, new)
+    assert report.line == line and words in report.why
+
+
 def test_the_name_of_a_peg_is_no_board():
     source = """\
 def hanoi(n, start, goal, spare):

@@ -49,6 +49,7 @@ KINDS = {
     "uncalled": ("a missing call", "This line names a function, but does not call it."),
     "none": ("a use of None", "The method that is called here changes its list, and gives None."),
     "void": ("a use of None", "This line uses a result, but what it calls gives only None."),
+    "unreached": ("an early end", "This line ends the call, so the next one never runs."),
     "early": ("an early end", "This line ends the loop or the call while there is more to try."),
     "value": (
         "a wrong test or value",
@@ -65,6 +66,7 @@ KINDS = {
         "After this line, and any block under it, the call does not end as it should.",
     ),
     "result": ("a lost result", "What is found here is lost, or is handed back in the wrong way."),
+    "results": ("a lost result", "What is found here is lost, and so it is in the next such call."),
     "global": ("a wrong variable", "This line means a variable that is outside all functions."),
     "own": (
         "a local variable",
@@ -120,7 +122,7 @@ def kinds_for(error: BaseException | None) -> Collection[str]:
     if isinstance(error, NameError):
         return "global", "own", "first"
     if type(error) in (TypeError, AttributeError) and "NoneType" in str(error):
-        return "none", "void", "end", "result", "flow", "order", "value", "reversed"
+        return "none", "void", "end", "result", "results", "flow", "order", "value", "reversed"
     return KINDS if isinstance(error, LookupError | RecursionError | None) else OF_ONE_VALUE
 
 

@@ -55,6 +55,7 @@ def edits_of(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
             return
         yield from (*gaps(tree, scope), *preparations(tree, scope), *marks_of_the_start(tree))
         yield from (*missing_tests(tree, scope), *_returns_at_the_end(tree))
+        yield from _all_results_used(tree, scope)
     if isinstance(tree, ast.BoolOp):
         yield from _made_twice(tree)
     if _is_table(tree) and not _may_have_a_slip(tree):
@@ -98,6 +99,26 @@ def _returns_at_the_end(function: ast.FunctionDef) -> Iterator[Edit]:
             rest = [*block[:at], *code_at("pass", node), *block[at + 1 :]]
             moves = [(parent, field, rest), (function, "body", [*function.body, node])]
             yield Edit("early", node.lineno, moves)
+
+
+def _all_results_used(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
+    """One slip is often made in each of its calls of itself."""
+    for parent, field, at in places(function):
+        block = getattr(parent, field)
+        calls = [e for e in block if type(e) is ast.Expr and called(e.value) == function.name]
+        if calls[1:] and calls[0] is block[at]:
+            for uses in zip(*(_uses_of(each, scope) for each in calls), strict=False):
+                new = dict(zip(calls, uses, strict=True))
+                lines = [line for each in block for line in new.get(each, [each])]
+                yield Edit("results", calls[0].lineno, [(parent, field, lines)])
+
+
+def _uses_of(line: Any, scope: Scope) -> Iterator[list[ast.stmt]]:
+    """What could be done with the result of this line's call."""
+    uses = ["return {0}", "if (_ := {0}): return _", "if not {0}: return", "yield from {0}"]
+    uses += [f"{name} {sign} {{0}}" for name in scope.names for sign in ("+=", "=")]
+    uses += [f"{each.id} = {{0}}" for each in line.value.args[:1] if type(each) is ast.Name]
+    return (code_at(use, line, line.value) for use in uses)
 
 
 def _is_table(node: Any) -> bool:
@@ -152,6 +173,8 @@ def _in_place_of(node: Any, scope: Scope, field: str) -> Iterator[tuple[str, ast
         case ast.Compare(ast.BinOp() as one, [ast.Eq() | ast.NotEq()], [ast.BinOp() as other]):
             left, right = (code_at("abs({0})", node, side) for side in (one, other))
             yield "value", _with(node, left=left, comparators=[right])
+        case ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()]) as test, ast.Constant() as lone]):
+            yield "value", code_at("{0} or {1} == {2}", node, test, left, lone)
         case ast.List([_]):
             yield "value", _with(node, elts=[])
         case ast.Name() if field == "test":  # An empty answer is false too.
@@ -221,6 +244,13 @@ def _of_statement(parent: Any, field: str, at: int, scope: Scope) -> Iterator[Ed
         yield edit(kind, [*new, *after])
     if before and type(node) is ast.Return and type(node.value) is ast.Name:  # It has no test.
         yield edit("early", [*code_at("if {0}: return {0}", node, node.value), *after])
+    match node, after:
+        case ast.Return(ast.expr() as one), [ast.Return(ast.expr() as other)]:
+            for sign in ("+", "or"):
+                yield edit("unreached", code_at("return ({0}) {1} ({2})", node, one, sign, other))
+        case ast.Return(ast.expr() as value), [_, *_]:
+            keep, leave = code_at("_ = {0}\nreturn _", node, value)
+            yield edit("unreached", [keep, *after, leave])
     if not hasattr(node, "body"):
         is_cut = type(parent) is ast.If and node is parent.body[0] and isinstance(node, _LEAVING)
         yield edit("cut" if is_cut else "flow", after)
@@ -258,11 +288,8 @@ def _of_statement(parent: Any, field: str, at: int, scope: Scope) -> Iterator[Ed
 def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[str, list[ast.stmt]]]:
     value = getattr(node, "value", None)
     if isinstance(node, ast.Expr | ast.Return) and isinstance(value, ast.Call):
-        uses = ["return {0}", "if (_ := {0}): return _", "if not {0}: return", "yield from {0}"]
-        uses += [f"{name} {sign} {{0}}" for name in scope.names for sign in ("+=", "=")]
-        changes_a_list = called(value).rpartition(".")[0] in scope.containers
-        for use in () if changes_a_list else uses:
-            yield "result", code_at(use, node, value)
+        if called(value).rpartition(".")[0] not in scope.containers:  # That changes a list.
+            yield from (("result", each) for each in _uses_of(node, scope))
     elif isinstance(node, ast.Expr) and not isinstance(value, ast.Constant):
         yield "result", code_at("return {0}", node, value)
     match node:
@@ -272,6 +299,7 @@ def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[str, list[ast.stmt]]]:
             yield "idle", code_at("{0} = {1}", node, left, right)
         case ast.Expr(ast.BinOp(ast.Name() | ast.Subscript() as left)):
             yield "idle", code_at("{0} = {1}", node, left, value)
+            yield "idle", code_at("{0}[:] = {1}", node, left, value)
         case ast.Expr(ast.Yield(ast.Call() as call)):
             yield "result", code_at("yield from {0}", node, call)
         case ast.Global(shared):
