@@ -68,9 +68,14 @@ def highlighted(code: str) -> str:
     return "".join(parts)
 
 
+def hang(line: str) -> int:
+    """The column at which a folded line goes on: past its number, and deeper than its indent."""
+    return min(len(line) - len(line.lstrip()), 24) + 9
+
+
 def code_html(lines: Sequence[tuple[int, str]], lit: int) -> str:
     return "".join(
-        f'<div class="{"chesslab-lit" if number == lit else ""}">'
+        f'<div class="{"chesslab-lit" if number == lit else ""}" style="--hang: {hang(text)}ch">'
         f"{'▸' if number == lit else ' '}{number:3} {highlighted(text[:300])}</div>"
         for number, text in lines
     )

@@ -8,7 +8,7 @@ from chesslab.drawing.variables import variable_lines
 from chesslab.stepping.narration import returned
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.step import Step
-from chesslab.widgets.listing import code_html
+from chesslab.widgets.listing import code_html, hang
 
 CODE_ROWS, _VARIABLES_WIDTH = 13, 40  # lines, and characters
 _PRINTED_ROWS = 100  # that can be scrolled back to
@@ -45,7 +45,8 @@ def _code_that_fits(moment: Moment, width: int) -> list[tuple[int, str]]:
     """A long line is folded, and leaves room for fewer others."""
     for most in range(CODE_ROWS, 0, -1):
         lines = moment.code(most)
-        if sum(ceil(max(len(text), 1) / width) for _, text in lines) <= CODE_ROWS:
+        folds = (ceil(max(len(text) - width, 0) / (width + 5 - hang(text))) for _, text in lines)
+        if len(lines) + sum(folds) <= CODE_ROWS:
             break
     return lines
 

@@ -501,3 +501,11 @@ def count(n, box):
 def test_a_value_that_is_written_over_is_not_told_as_choices_taken_back(name, case):
     run = cl.trace(build(NO_SEARCHES, name), *case)
     assert run.variable is None and not any("taken back" in step.sentence for step in run)
+
+
+def test_a_tree_of_whole_calls_only_names_the_arguments_that_never_change():
+    def ways(coins, at):
+        return 1 if at == len(coins) else ways(coins, at + 1) + ways(coins, at + 1)
+
+    search = cl.trace(ways, [5, 7], 0).search
+    assert search.node_label(2, in_full=True) == "ways(coins, at=1)"

@@ -1,5 +1,6 @@
 """What a recording says about one moment: the calls, the variables and the code."""
 
+from collections.abc import Container
 from typing import Any
 
 from chesslab.core.lazy import lazy
@@ -120,8 +121,10 @@ def arguments(recording: Recording, call: int) -> dict[str, str | None]:
     return shown
 
 
-def label(recording: Recording, call: int) -> str:
+def label(recording: Recording, call: int, known: Container[Any] = ()) -> str:
+    """An argument that is long, or is `known` with its value, is shown by its name alone."""
     if recording.function[call].is_top_level:
         return str(recording.function[call].name)
-    shown = [f"{k}={text}" if text else k for k, text in arguments(recording, call).items()]
+    own = arguments(recording, call).items()
+    shown = [f"{k}={text}" if text and (k, text) not in known else k for k, text in own]
     return f"{recording.function[call].name}({', '.join(shown)})"
