@@ -103,6 +103,9 @@ def main(words: "list[str]") -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"chesslab needs Python 3.11 or later. This is {sys.version.split()[0]}.")
     verb, rest = (words[0] if words else ""), words[1:]
+    if verb in ("-h", "--help"):
+        print(__doc__)
+        return
     set_up(EXTRAS.get(verb, ""))
     if verb == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start Python very many times.

@@ -19,6 +19,11 @@ from chesslab.assignments import session
 ROOT = Path(__file__).parents[1]
 _KEY = re.compile(r'^key\((""".*?"""|"")\)$', re.MULTILINE | re.DOTALL)
 _FOLDED = "# @title Run this cell first. You need not read it."  # Colab folds it by that word.
+_ADVICE = {
+    "endless": "If it is right, raise max_lines or time_limit in visible(...).",
+    "crash": "Only cells with an id are run, so keep its helpers in its own cell.",
+    "unreadable": "A puzzle's answer is a list of its choices. For another form, give valid=.",
+}
 _SIDEBAR = "in Nbgrader > Create Assignment"
 
 
@@ -74,6 +79,7 @@ def _faults_of_stated_points(cells: list[Any]) -> Iterator[tuple[int, str]]:
 def _faults_of_answers(cells: list[Any]) -> Iterator[tuple[int, str]]:
     names: dict[str, Any] = {"__name__": "__main__"}
     session.current = session.Session()
+    prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
     code = [
         (at, c)
         for at, c in enumerate(cells)
@@ -84,9 +90,7 @@ def _faults_of_answers(cells: list[Any]) -> Iterator[tuple[int, str]]:
             if not cell.source.startswith("%%question"):
                 exec(compile(cell.source, f"<cell {at + 1}>", "exec"), names)
             else:
-                yield from (
-                    (at, fault) for fault in _faults_of_question(cell, cells[at - 2], names)
-                )
+                yield from ((at, fault) for fault in _faults_of_question(cell, prose, names))
         except Exception as error:
             yield at, f"It fails with {error!r}. Run it in JupyterLab to see the line, and mend it."
             return
@@ -100,30 +104,28 @@ def _has_rules(question: Any) -> bool:
     return bool(puzzle and puzzle(*question.cases[0]).forms())
 
 
-def _faults_of_question(cell: Any, text: Any, names: dict[str, Any]) -> Iterator[str]:
+def _faults_of_question(cell: Any, prose: list[str], names: dict[str, Any]) -> Iterator[str]:
     name, points = cell.metadata.nbgrader.grade_id, cell.metadata.nbgrader.get("points", 0)
     if name not in session.current.lessons:
         yield f'Add "{name}": "lesson ..." to cl.begin_assignment in the first code cell.'
         return
     question = session.current.read(name, cell.source.partition("\n")[2], "0")
-    has_answers = question.right or question.options.get("reference")
+    has_answers = question.right or {"reference", "valid"} & question.options.keys()
     if not (question.cases and (has_answers or _has_rules(question))):
-        yield "It needs visible(cases), with a puzzle= or a function that is marked @reference."
+        yield "It needs visible(cases) with puzzle= or valid=, or a function marked @reference."
         return
     if not question.is_key_fresh:
         question.key(question.new_key())
         cell.source = _KEY.sub(f'key("""\n{question.answers_key}\n""")', cell.source)
     task = question.visible_task()
     demands = [*["recursion"] * task.recursive, *task.without]
-    if demands and not all(each in text.source for each in (f"`{name}` must", *demands)):
+    stated = "".join(text for text in prose if f"`{name}` must" in text)
+    if not all(each in stated for each in demands):
         yield f'State its method in its text: "`{name}` must ...", with {", ".join(demands)}.'
     results = session.current.mark(question, names)
     if failed := next((each for each in results if not each.report), None):
-        yield (
-            f"The model answer above and this cell's reference differ ({failed.title}). "
-            f"{failed.report.message} After a change of the rules, mend both. "
-            "If it ran out of lines or time, raise the limit in visible(...)."
-        )
+        advice = _ADVICE.get(failed.report.mistake or "", "Mend it, or what judges it.")
+        yield f"The model answer above fails ({failed.title}). {failed.report.message} {advice}"
     if (total := sum(each.points for each in results)) != points:
         yield (
             f"Its hidden groups have {total:g} points, and the cell has {points:g}. "

@@ -62,8 +62,12 @@ class Question:
         self.right = function
         return function
 
-    def slip(self, name: str, hint: str) -> Callable[[Callable[..., Any]], None]:
-        return lambda function: self.slips.append(Slip(name, hint, function))
+    def slip(self, name: str, hint: str) -> Callable[..., Any]:
+        def note(function: Callable[..., Any]) -> Callable[..., Any]:
+            self.slips.append(Slip(name, hint, function))
+            return function
+
+        return note
 
     def hidden(self, title: str, points: float, *makers: Callable[[random.Random], Case]) -> None:
         """Add a group of hidden cases. Each maker draws one from the course's secret seed."""
@@ -95,6 +99,7 @@ class Question:
         return _unpacked(self.answers_key) == _unpacked(self.new_key())
 
     def visible_task(self) -> Task:
+        self.answers_key = self.answers_key or self.new_key()  # before it is first published
         answers, _ = _unpacked(self.answers_key)
         if (answers or self._needs_answers) and len(answers) != len(self.cases):
             raise InputError(f"The key of {self.name} does not fit its cases. Publish it again.")

@@ -133,7 +133,7 @@ def ready_to_hand_in() -> Report | None:
         hint = "You can hand it in as it is, and each question is marked on its own."
         message = "\n".join(["Not ready to hand in.", *missing])
         return Report(message, "incomplete", (), hint, started=False, verdict="unjudged")
-    reminder = "" if has_essay else " Make sure that the written answer is there too."
+    reminder = "" if has_essay else " If it asks for a written answer, make sure of that too."
     passed = f"Ready to hand in: every visible check passes. {_MORE_TO_COME}"
     return Report(f"{passed}{reminder} Save, and upload this file.")
 

@@ -24,7 +24,7 @@ from chesslab.course.catalogue import PREDICTIONS, TASKS
 from chesslab.puzzles.forms import plain
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.task import Case, Prediction, Task, as_case, barred, parameters_of
-from chesslab.stepping.blanks import what_is_left
+from chesslab.stepping.blanks import NOT_STARTED, what_is_left
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -106,7 +106,9 @@ def check_function(way: Way, task: Task, cases: list[Case], limit: float | None 
         )
         return unjudged(sentence, "signature", hint, cases[0])
     if not ((failure := trial.failure) and trial.mistake):
-        return report_of(trial)
+        # An empty function gives None, and that is right wherever there is no solution.
+        is_empty = what_is_left(way.function, None) == NOT_STARTED
+        return not_started(cases[0]) if is_empty else report_of(trial)
     if left := what_is_left(way.function, failure.outcome.error):
         return not_started(failure.given, left)
     if isinstance(failure.answer, bool | None) and failure.outcome.printed and not failure.ending:

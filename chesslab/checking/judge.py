@@ -87,7 +87,7 @@ class Judge:
             where = f"{type(self.puzzle).__name__} for {brief(self.case)}"
             frames = extract_tb(getattr(outcome.error, "__traceback__", None))
             own = [each for each in frames if not each.filename.startswith(KIT)]
-            place = "".join(f", in {each.name}, at: {each.line}" for each in own[-1:])
+            place = "".join(f", in {e.name}{e.line and ', at: '}{e.line}" for e in own[-1:])
             place = place or (_WRONG_RULES if outcome.error else _SLOW_RULES)
             trouble = f"{outcome.trouble.rstrip('.')}{place}"
             raise InputError(f"The task's own search of {where} fails. {trouble}")
@@ -304,7 +304,8 @@ class Judge:
         while left:
             possible = filter(left.__contains__, map(as_choice, self.puzzle.options(ordered)))
             if (choice := next(possible, None)) is None:
-                return Conflict(f"the choices {brief([*path])} are not all options, in any order")
+                stuck = f"{brief(left[0])} is no option after {brief([*ordered])}"
+                return Conflict(f"in the answer {brief([*path])}, {stuck}")
             ordered = (*ordered, left.pop(left.index(choice)))  # type: ignore[assignment]
         return None
 

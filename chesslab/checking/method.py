@@ -7,29 +7,35 @@ import linecache
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from types import CodeType
 from typing import Any
 
-from chesslab.checking.attempt import attempt
+from chesslab.checking.attempt import Attempt, attempt
 from chesslab.checking.causes.edits import applied, code_at
 from chesslab.checking.causes.twin import Twin
 from chesslab.checking.mistakes import is_none
+from chesslab.checking.programs.program import Program
+from chesslab.checking.report import Report, unjudged
 from chesslab.checking.traced import plan_case
 from chesslab.checking.trial import Trial
+from chesslab.puzzles.task import HINTS
 from chesslab.stepping.recording.functions import namespace_of
 from chesslab.stepping.recording.recorder import Recording
 
 _LINES = 30_000  # of each case. They are enough to see how it works.
 _CASES = 6
+_EMPTY_IT = "Run the cell that makes its memo again, and then check it before any other call."
+_has_recursed = set[CodeType]()  # the code that ran in the checks that have seen recursion
 
 
-def breach(trial: Trial) -> str | None:
-    """The demand that it does not meet, in words."""
+def breach(trial: Trial) -> Report | None:
+    """The report on a demand that it does not meet."""
     way = trial.way
     if not (way.recursive or way.without):
         return None
-    recordings = []
+    case, recordings = trial.attempts[-1].judge.case, []
+    wrong = partial(Report, mistake="method", case=case, hint=HINTS["method"], verdict="wrong")
     for recording in _recorded(trial):
         recordings.append(recording)
         if _recursive_calls(recording) > 2 and not way.without:
@@ -40,8 +46,27 @@ def breach(trial: Trial) -> str | None:
         for what, line in _uses(code, namespace_of(way.function)):
             if what in way.without and (what, line) not in own_methods:
                 text = linecache.getline(code.co_filename, line).strip()
-                return f"It must do without {what}, but line {line} is: {text}"
-    return _lack_of_recursion(trial, recordings) if way.recursive else None
+                return wrong(f"It must do without {what}, but line {line} is: {text}")
+    if not way.recursive:
+        return None
+    if not (lack := _lack_of_recursion(trial, recordings)):
+        _has_recursed.update(codes)
+        return None
+    if isinstance(way.function, Program) or not (memo := _memo_of(trial.attempts[-1])):
+        return wrong(lack)
+    doubt = f"No recursion was seen, but {memo} may have held the answers already."
+    return None if _has_recursed.issuperset(codes) else unjudged(doubt, "method", _EMPTY_IT, case)
+
+
+def _memo_of(made: Attempt) -> str | None:
+    """A name that its code stores values under, and that none of its calls has made."""
+    recording, _ = plan_case(made.way.function, made.judge, made.given, 5, _LINES)
+    recording.record()
+    source = "\n".join(line for each in recording.functions for line in each.source[1])
+    codes = (each.code for each in recording.functions)
+    own = {name for code in codes for name in (*code.co_varnames, *code.co_cellvars)}
+    stored = re.findall(r"([\w.]+?)(?:\[[^=\n]*\] *=[^=]|\.(?:append|setdefault)\()", source)
+    return next((name for name in stored if name not in own), None)
 
 
 def _recorded(trial: Trial) -> Iterator[Recording]:

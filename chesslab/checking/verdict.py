@@ -60,10 +60,8 @@ def report_of(trial: Trial, remark: str = "", run: Run | None = None) -> Report:
         hint = "Return the answer. If None is right, let valid give True for it."
         return unjudged("It gives None for every case, and so does valid.", "no-result", hint)
     if not (failure and mistake):
-        if sentence := breach(trial):
-            return Report(
-                sentence, "method", trial.attempts[-1].judge.case, HINTS["method"], verdict="wrong"
-            )
+        if (report := breach(trial)) is not None:
+            return report
         proven.update(each.__code__ for each in functions_of(way.function))
         return Report(" ".join([trial.summary, *how]), hint=_skipped_undo(trial))
     plan = partial(plan_case, way.function, failure.judge, failure.given)
@@ -185,6 +183,9 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
         return "If it has found an answer, print that as a plain list or grid. Or state a call=."
     if mistake.name == "unreadable" and (choice := failure.judge.example):
         hints = {"unreadable": f"An answer lists its choices. A choice is like {choice}.", **hints}
+    is_one_set = type(failure.result) is set and mistake.total == 1 and failure.judge.by_rules
+    if is_one_set and failure.judge.wants == "one" and failure.judge.puzzle.is_ordered:
+        return "It returns a set, which has no order. The order of its choices matters here."
     usual = None if mistake.name in _NOT_ABOUT_THE_ANSWER else hints.get("any")
     return mistake.hint or hints.get(mistake.name) or usual or HINTS[mistake.name]
 

@@ -221,7 +221,9 @@ def _essay_in(cells: list[Cell], assignment: Assignment) -> str:
     for index, cell in enumerate(cells):
         is_answer = any(f"def {name}(" in cell.text for name in assignment.questions)
         is_own = index >= headed[0] if headed else not (cell.is_code or cell.text.startswith("#"))
-        if cell.grade_id == assignment.essay or is_own and not (is_answer and cell.is_code):
+        is_given = {*map(str.strip, cell.text.splitlines())} <= {"", *assignment.given_lines}
+        is_own = is_own and not (is_given or is_answer and cell.is_code)
+        if cell.grade_id == assignment.essay or is_own:
             own.append(_own_words(cell.text, assignment.given_lines))
     return "\n\n".join(dict.fromkeys(filter(None, own)))
 

@@ -31,10 +31,11 @@ def _jobs(course: Assignment, records: list[Record]) -> Iterator[tuple[str, Job]
 
 
 def _paper(student: str, steps: list[Step]) -> Paper:
-    """It is on the last question whose answer runs."""
+    """It is on the last question whose answer runs, and does enough to ask about."""
     tried = [step for step in steps if not step.code and (step.results or step.trouble)]
     for step in (step for step in tried[::-1] if step.results):
         code, problems = step.results
-        return Paper(student, code, [Problem(*each) for each in problems], is_brief=True)
-    why = str(tried[-1].trouble) if tried else "No code could be read."
+        if problems:
+            return Paper(student, code, [Problem(*each) for each in problems], is_brief=True)
+    why = tried[-1].trouble or "The code does too little." if tried else "No code could be read."
     return Paper(student, ["There are no questions.", why], [])

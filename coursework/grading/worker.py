@@ -190,6 +190,7 @@ def _as_json(question: str, results: list[Result], may_trace: bool) -> list[dict
         facts |= {"message": report.message, "lesson": session.current.lessons.get(question)}
         if result is first:
             facts |= {"is_first": True, "hint": report.hint, "picture": report_picture(report)}
+            facts |= {"caption": report._caption, "verdict": report.verdict}
             # After a stand-in, tracing would run the wrong helper.
             if may_trace and not result.helped_by and (cause := report._cause):
                 lines = map(_told_apart, (cause.place, *cause.rivals))

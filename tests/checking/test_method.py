@@ -180,3 +180,40 @@ def total(n):
 """
     task = cl.Task("total", [1, 2, 5, 8], answers=[1, 3, 15, 36])
     assert cl.check(build(source, "total"), task, recursive=True).mistake == "method"
+
+
+REMEMBERING = """
+memo = {(): 0}
+def total(xs):
+    if (*xs,) not in memo:
+        memo[(*xs,)] = xs[0] + total(xs[1:])
+    return memo[(*xs,)]
+
+def remember(function):
+    seen = {}
+    def call(xs):
+        if str(xs) not in seen:
+            seen[str(xs)] = function(xs)
+        return seen[str(xs)]
+    return call
+@remember
+def total(xs):
+    return xs[0] + total(xs[1:]) if xs else 0
+"""
+
+
+@pytest.mark.parametrize("source", programs(REMEMBERING))
+def test_a_full_memo_is_not_taken_for_a_lack_of_recursion(source):
+    used_before = build(source, "total")
+    assert cl.check(used_before, SUMS).ok
+    report = cl.check(used_before, SUMS, recursive=True)
+    assert report.verdict == "unjudged" and "may have held the answers" in report.message
+    total = build(source, "total")
+    assert all(cl.check(total, SUMS, recursive=True).ok for _ in range(3))
+
+
+def test_a_loop_that_fills_a_table_never_passes_for_recursion():
+    source = "table = {}\ndef total(xs):\n    table[0] = sum(xs)\n    return table[0]"
+    assert not cl.check(build(source, "total"), SUMS, recursive=True).ok
+    own = source.replace("table = {}\ndef total(xs):", "def total(xs):\n    table = {}")
+    assert cl.check(build(own, "total"), SUMS, recursive=True).verdict == "wrong"

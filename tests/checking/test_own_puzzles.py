@@ -245,7 +245,7 @@ def test_the_stepper_counts_no_solution_that_the_options_never_offer():
 
     run = cl.trace(pairs, 3, task=PAIRS)
     assert [run[at].variables["path"] for at in run.solutions] == [(1, 2), (1, 3), (2, 3)]
-    assert "[1, 1] are not all options" in cl.check(pairs, PAIRS).message
+    assert "[1, 1], 1 is no option after [1]" in cl.check(pairs, PAIRS).message
 
 
 def test_a_right_search_that_keeps_indices_is_not_said_to_find_no_solution():

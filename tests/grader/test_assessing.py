@@ -58,3 +58,28 @@ def test_a_lesson_earns_a_point_for_each_exercise(tmp_path):
     work = {"all.ipynb": lesson(solutions), "none.ipynb": lesson(), "one.ipynb": forged}
     grade(zipped(tmp_path / "class.zip", work), tmp_path / "out", name="d-results")
     assert [row["total"] for row in rows_of(tmp_path / "out/grades.csv")] == ["4", "0", "1"]
+
+
+REMEMBERING = """\
+memo = {}
+def lightings(n, walls, first, room):
+    if (key := (n, walls, first, room)) not in memo:
+        squares = cl.Board(n, blocked=walls).squares
+        memo[key] = int(len(room) == len(squares)) + sum(
+            lightings(n, walls, at + 1, room | set(lit(n, walls, squares[at])))
+            for at in range(first, len(squares))
+            if squares[at] not in room
+        )
+    return memo[key]
+def count_lightings(n, walls):
+    return lightings(n, frozenset(walls), 0, frozenset())
+"""
+
+
+def test_a_memo_keeps_its_points_and_an_empty_answer_does_not_spoil_the_viva(tmp_path):
+    work = {"Ada.ipynb": solved(), "Bo.ipynb": solved()}
+    by_id(work["Ada.ipynb"])["count_lightings-answer"].source = REMEMBERING
+    by_id(work["Bo.ipynb"])["count_lightings-answer"].source = "def count_lightings(n, w): pass"
+    log = grade(zipped(tmp_path / "class.zip", work), tmp_path / "out", "--viva")
+    assert [row["count_lightings"] for row in rows_of(tmp_path / "out/grades.csv")] == ["5", "0"]
+    assert "No viva for 'Bo'" not in log
