@@ -95,7 +95,9 @@ def check_function(way: Way, task: Task, cases: list[Case], limit: float | None 
     longest = max(cases, key=len)
     if own and len(longest) > len(example) and not [*ways.ways_of_function(way, task, longest)]:
         raise InputError("For blocked squares the function needs one more parameter, blocked=().")
-    if not (trial := ways.best_trial(own, task, cases, limit)):
+    trial = ways.best_trial(own, task, cases, limit)
+    # A crash on arguments that we have made up says only that they do not fit.
+    if not trial or own[0].dialect and not trial.is_sure and trial.attempts[0].outcome.error:
         given = ", ".join(parameters_of(task, example))
         sentence = f"The task calls a function as f({given}), and {way.name} does not take that."
         asked, own_names = given.split(", "), inspect.signature(way.function).parameters

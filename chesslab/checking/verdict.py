@@ -17,7 +17,7 @@ from chesslab.checking.evidence import (
 )
 from chesslab.checking.method import breach
 from chesslab.checking.mistakes import Mistake
-from chesslab.checking.programs.outline import entries, functions_of
+from chesslab.checking.programs.outline import asks, entries, functions_of, reads_arguments
 from chesslab.checking.programs.printed import quoted
 from chesslab.checking.programs.program import Program, as_option
 from chesslab.checking.report import Report, unjudged
@@ -36,6 +36,7 @@ from chesslab.stepping.trouble import troubles
 
 RUN_WITH = "It was run with"
 _MAY_BE_MISREAD = "But the kit may have run it or read it wrongly."
+_PRINT_IT = "If it has found an answer, print that as a plain list or grid."
 _NOT_ABOUT_THE_ANSWER = ("no-result", "endless", "crash", "stale-state", "borrowed")
 _NEEDS_NO_RECORDING = ("endless", "unreadable", "borrowed", "signature", "stale-state")
 _UNFIT = (TypeError, AttributeError, ValueError)  # Then our guess may not fit the function.
@@ -176,11 +177,13 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
     if way.is_guess and not trial.is_sure and isinstance(way.function, Program):
         if isinstance(failure.outcome.error, _UNFIT):
             return how_to_state(way.function, trial.task)
+        if mistake.name == "unreadable":  # To state the same guess would seldom settle that.
+            return f"{_PRINT_IT} {how_to_state(way.function, trial.task)}"
         options = ", ".join(way.function.options)
         guess = f" Only if it is meant to be run just so, state: {options}"
         return HINTS["signature"] + guess * bool(options)
     if mistake.name == "unreadable" and way.reads_print:
-        return "If it has found an answer, print that as a plain list or grid. Or state a call=."
+        return f"{_PRINT_IT} Or state a call=."
     if mistake.name == "unreadable" and (choice := failure.judge.example):
         hints = {"unreadable": f"An answer lists its choices. A choice is like {choice}.", **hints}
     is_one_set = type(failure.result) is set and mistake.total == 1 and failure.judge.by_rules
@@ -193,7 +196,10 @@ def _hint(trial: Trial, failure: Attempt, mistake: Mistake) -> str:
 def how_to_state(program: Program, task: Task) -> str:
     fields = ", ".join(f"{{{each}}}" for each in parameters_of(task, task.cases[-1]))
     hint = f"{HINTS['signature']} Write {fields} where the case goes."
-    for entry in [each for each in entries(program.tree) if each in program.tree.body][-1:]:
+    if asks(program.tree) or reads_arguments(program.tree):
+        typed = as_option("stdin" if asks(program.tree) else "args", fields.replace(", ", " "))
+        hint += f" It may take it as in: {typed}"
+    for entry in [e for e in entries(program.tree) if e in program.tree.body and e.args.args][-1:]:
         names = ", ".join(each.arg for each in entry.args.args)
         hint += f' For a call, put values in place of the parameters: call="{entry.name}({names})"'
     return hint

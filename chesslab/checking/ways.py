@@ -15,7 +15,6 @@ from chesslab.checking.programs import outline
 from chesslab.checking.programs.program import Program
 from chesslab.checking.trial import Trial, is_small
 from chesslab.puzzles.forms import MISFIT
-from chesslab.puzzles.maze import SQUARE_ONLY
 from chesslab.puzzles.sequences import AS_TEXT
 from chesslab.puzzles.task import Case, Task, parameters_of
 from chesslab.stepping.recording.functions import TOP_LEVEL, namespace_of
@@ -37,8 +36,6 @@ def ways_of_function(way: Way, task: Task, case: Case) -> Iterator[Way]:
     # A function for tours may choose its own start.
     starts = [("", case[:1])] if names == ("n", "row", "col") and task.wants == "one" else []
     for dialect, example in [*_dialects(task, case).items(), *starts]:
-        if dialect == SQUARE_ONLY:
-            continue  # A function is written for the task. A program may be written for itself.
         own = replace(way, dialect=dialect, count=1 if len(example) < len(case) else None)
         given = ", ".join([*names, "size", "goal"][: len(example)])
         for call in (
@@ -59,7 +56,7 @@ def ways_of_function(way: Way, task: Task, case: Case) -> Iterator[Way]:
 def ways_of_program(way: Way, task: Task, case: Case) -> Iterator[Way]:
     assert isinstance(way.function, Program)
     program = replace(way.function, parameters=parameters_of(task, case))
-    program.require_known_fields(len(case))
+    program.require_known_fields(case)
     examples = _dialects(task, case)
     if program.how:  # A dialect with more values is only for a call that names them, as by {2}.
         named = [int(at) + 1 for at in re.findall(r"\{(\d)\}", str(program.how))]
@@ -73,7 +70,7 @@ def ways_of_program(way: Way, task: Task, case: Case) -> Iterator[Way]:
     options.sort(key=lambda pair: bool(pair[1].call))  # A whole run checks more than one function.
     for dialect, each in options:
         stated = "".join(each.how.values())
-        has_start = each.parameters[1:] != ("row", "col") or "{row}" in stated or "{1}" in stated
+        has_start = each.parameters[1:] != ("row", "col") or re.search(r"\{(row|1)\b", stated)
         own = replace(way, function=each, name=name_of(each), dialect=dialect, reads_print=True)
         if not has_start:
             typed = re.findall(r"(?<!\{)\b\d+", f"{each.call} {each.stdin} {each.args}")

@@ -25,13 +25,10 @@ def check_program(way: Way, task: Task, cases: list[Case], limit: float | None) 
     is_brief, own = given and (given.verdict == "right" or given.is_late), None
     if program.has_driver and not program.how and not (given and _is_final(given)):
         own = _as_written(way, task, limit or (_BRIEFLY if is_brief else task.time_limit))
+        if given and given.verdict == "right":
+            return _with_its_driver(given, own)
     if given and ways.is_resized(given.way):
         given.is_sure = _fail_alike(given, own)
-    if given and given.verdict == "right" and own and own.is_sure and own.attempts[0].ending:
-        own.is_sure = False  # Why its driver fails may have nothing to do with the task.
-        call = ", ".join(getattr(given.way.function, "options", []))
-        hint = f"Its function alone is right. To check only that, state: {call}"
-        return replace(report_of(own, _AS_WRITTEN), hint=hint)
     if own and not (given and _says_more(given, own)):
         report = report_of(own, _AS_WRITTEN)
         return replace(report, hint=report.hint or _OTHER_CASES)
@@ -43,6 +40,19 @@ def check_program(way: Way, task: Task, cases: list[Case], limit: float | None) 
         ending = attempt(way, Judge(task, cases[-1]), (), _BRIEFLY).ending
         unclear += f" {ending.sentence}" if ending and ending.name == "crash" else ""
     return unjudged(unclear, "signature", hint)
+
+
+def _with_its_driver(call: Trial, own: Trial | None) -> Report:
+    """A right function does not show that the program gives a right answer."""
+    options = ", ".join(getattr(call.way.function, "options", []))
+    hint = f"Its function alone is right. To check only that, state: {options}"
+    if not own or own.way.is_guess and not own.is_sure:
+        return unjudged("It is not clear how to run or read the whole program.", "signature", hint)
+    if own.verdict == "right":
+        return report_of(call)
+    own.is_sure &= not own.attempts[0].ending  # That may have nothing to do with the task.
+    report = report_of(own, _AS_WRITTEN)
+    return report if own.is_sure else replace(report, hint=hint)
 
 
 def _is_final(given: Trial) -> bool:
@@ -60,13 +70,11 @@ def _fail_alike(edited: Trial, own: Trial | None) -> bool:
 def _says_more(given: Trial, own: Trial) -> bool:
     """A sure fault comes first. Its own case is no proof for a program that takes others."""
     (once,) = own.attempts
-    if given.verdict == "right":
-        return not own.is_sure
     if given.is_sure or own.is_sure:
         return given.is_sure
     others = (each for each in given.attempts if each.judge.case != once.judge.case)
     takes_others = any(shows_a_right_answer(each) or shows_a_wrong_answer(each) for each in others)
-    return takes_others or own.verdict == "unjudged" and own.way.is_guess
+    return takes_others or own.way.is_guess
 
 
 def _as_written(way: Way, task: Task, seconds: float) -> Trial | None:

@@ -69,5 +69,5 @@ def _told(report: Report, note: str) -> tuple[dict[str, Any], str, str]:
 
 def _with_flags(text: str) -> str:
     option = r'\b(call|stdin|args|set)="((?:[^"\\]|\\.)*)"'
-    text = re.sub(option, lambda found: f"--{found[1]} {shlex.quote(found[2])}", text)
+    text = re.sub(option, lambda e: f"--{e[1]} " + shlex.quote(e[2].replace('\\"', '"')), text)
     return re.sub(r"\b(call|stdin|args|set)=", r"--\1", text)

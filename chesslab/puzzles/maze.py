@@ -103,11 +103,6 @@ def _easier(rows: list[str]) -> Iterator[Case]:
     return ((each,) for each in lower + narrower if each and each[0][:1] == ".")
 
 
-def _if_square(rows: list[str]) -> Case | None:
-    return (rows,) if len(rows) == len(rows[0]) else None
-
-
-SQUARE_ONLY = "square mazes only"
 _MAZES = [
     *(".", "..", ". .", ".# #.", ".. #.", "... .#. .#.", "... .## ...", "... ..# .#."),
     ".#... .#.#. ...#.",
@@ -130,9 +125,10 @@ TASKS = [
         wants="one",
         easier=_easier,
         dialects={
-            f"the maze with {wall} for a wall{words}": partial(_as_numbers, wall, _EXTRAS[words])
+            f"5 x 5 mazes only, with {wall} for a wall{words}": partial(
+                _as_numbers, wall, _EXTRAS[words]
+            )
             for wall, words in product((0, 1), _EXTRAS)
-        }
-        | {SQUARE_ONLY: _if_square},
+        },
     )
 ]

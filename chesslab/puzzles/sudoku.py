@@ -35,7 +35,7 @@ class Sudoku(Puzzle):
     def conflict(self, path: Choices, choice: tuple[Square, int]) -> Conflict | None:
         (row, col), digit = square, _ = choice
         if square in self.given:
-            return Conflict(f"the digit at {square} is given")
+            return Conflict(f"a given digit is written over at {square}")
         if digit not in range(1, self.board.rows + 1):
             return Conflict(f"{digit!r} is no digit of this sudoku")
         for (r, c), other in chain(self.given.items(), path):

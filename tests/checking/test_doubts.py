@@ -100,7 +100,7 @@ def subsets(items):
 letters = ["a", "b", "c"]
 print("Those of", letters, "are", subsets(letters))
 """
-    assert cl.check(program(source), "subsets").ok
+    assert "Its function alone is right" in cl.check(program(source), "subsets").hint
 
 
 def test_a_usage_error_that_repeats_the_guessed_arguments_is_no_answer(program):

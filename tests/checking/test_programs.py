@@ -905,7 +905,9 @@ def queens(n, cols=()):
     ],
 )
 def test_a_driver_that_runs_several_sizes_is_not_wrong(program, driver):
-    assert (report := cl.check(program(EACH_SIZE + driver), "n-queens")), report
+    report = cl.check(program(EACH_SIZE + driver), "n-queens")
+    assert report.ok or report.verdict == "unjudged" and 'call="queens({n})"' in report.hint
+    assert cl.check(program(EACH_SIZE + driver, call="queens({n})"), "n-queens").ok
 
 
 def test_a_driver_that_orders_two_lists_is_not_wrong(program):
@@ -957,7 +959,7 @@ def ways(rows, r=0, c=0, seen=()):
     assert (report := cl.check(program(source, call=call), "maze")), report
 
 
-def test_square_mazes_are_enough_for_a_program_but_not_for_a_function(program):
+def test_rows_that_are_taken_for_columns_fail_in_a_program_as_in_a_function(program):
     source = """\
 def way(rows, path=((0, 0),)):
     (r, c), n = path[-1], len(rows)
@@ -969,7 +971,7 @@ def way(rows, path=((0, 0),)):
                 return found
 """
     report = cl.check(program(source, call="way({rows})"), "maze")
-    assert report.ok and "square mazes only" in report.message
+    assert (report.verdict, report.case) == ("wrong", ([".."],))
     assert cl.check(build(source, "way"), "maze").verdict == "wrong"
 
 
@@ -1014,7 +1016,7 @@ solve([[1]])
 
 def test_a_function_that_sees_no_walls_in_strings_gets_its_maze_in_numbers(program):
     assert cl.check(build(WAYS_OF_NUMBERS, "ways"), "maze").ok
-    assert cl.check(program(WAYS_OF_NUMBERS + "print(ways([[1, 1]]))"), "maze").ok
+    assert cl.check(program(WAYS_OF_NUMBERS), "maze").ok
 
 
 @pytest.mark.parametrize(
@@ -1446,7 +1448,7 @@ def ways(maze, n, r=0, c=0, moves="", seen=()):
     steps = {"D": (r + 1, c), "L": (r, c - 1), "R": (r, c + 1), "U": (r - 1, c)}
     return [w for m in steps for w in ways(maze, n, *steps[m], moves + m, (*seen, (r, c)))]
 """)
-    call = "ways([[c == '.' for c in row] for row in {rows}], len({rows})) or [-1]"
+    call = "ways({rows}, {1}) or [-1]"
     assert cl.check(cl.script(tmp_path / "rat.py", call=call), "maze").ok
 
 

@@ -42,7 +42,7 @@ _SAMPLE = 1_000  # choices that are enough to show the order of a search
 _MAY_BE_ELSEWHERE = "It stops here. What led to that may be on another line."
 _OUTLIVES = "Each call changes it, and the next one finds it so."
 _OR_A_VALUE = "It is wrong, or a value that it uses is."
-_NONE_OBJECTS = "No test up to this line objects. One of them is wrong, or one is missing."
+_NONE_OBJECTS = "No test up to this line objects. One is wrong or missing, or uses a wrong value."
 
 
 class Sign(NamedTuple):
@@ -329,7 +329,7 @@ def _turning_away(run: Run, rules: Puzzle, wanted: Choices) -> Sign:
     if len(path) >= len(wanted):
         return Sign(time, "A whole solution stands, and is not among the answers.")
     needed = [wanted[len(path)]] if in_order else [*Counter(wanted) - Counter(path)]
-    when = f"after {rules.name_of(path[-1])}" if path else "first"
+    when = f"{'after' if in_order else 'as well as'} {rules.name_of(path[-1])}" if path else "first"
     why = f"One solution needs {rules.name_of(needed[0])} {when}, but it is not chosen then."
     end = max(search.after_subtree(time) - 1, 0)
     times = search.refusals.times

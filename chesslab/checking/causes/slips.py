@@ -56,8 +56,8 @@ def edits_of(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
         yield from (*gaps(tree, scope), *preparations(tree, scope), *marks_of_the_start(tree))
         yield from (*missing_tests(tree, scope), *_returns_at_the_end(tree))
         yield from _all_results_used(tree, scope)
-    if isinstance(tree, ast.BoolOp):
-        yield from _made_twice(tree)
+    if isinstance(tree, ast.BoolOp | ast.Tuple):
+        yield from _made_twice(tree, "values" if isinstance(tree, ast.BoolOp) else "elts")
     if _is_table(tree) and not _may_have_a_slip(tree):
         return
     for field, node, swap in slots(tree):
@@ -77,13 +77,14 @@ def edits_of(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
             yield from (e._replace(kind="entry") for e in own) if _is_table(node) else own
 
 
-def _made_twice(test: ast.BoolOp) -> Iterator[Edit]:
+def _made_twice(whole: ast.AST, field: str) -> Iterator[Edit]:
     """One slip is often made for the row, and again for the column."""
-    for pair in combinations((each for each in test.values if type(each) is ast.Compare), 2):
-        if len({tuple(map(type, part.ops)) for part in pair}) == 1:
-            holders: Any = {part: code_at("not not ({0})", part, part) for part in pair}
-            held = (test, "values", [holders.get(part, part) for part in test.values])
-            first, second = (edits_of(each.operand, Scope([], set())) for each in holders.values())
+    parts: list[Any] = getattr(whole, field)
+    for pair in combinations((e for e in parts if type(e) in (ast.Compare, ast.BinOp)), 2):
+        if len({(*map(type, getattr(part, "ops", None) or [part.op]),) for part in pair}) == 1:
+            holders: Any = {part: code_at("(_ := {0})", part, part) for part in pair}
+            held = (whole, field, [holders.get(part, part) for part in parts])
+            first, second = (edits_of(each, Scope([], set())) for each in holders.values())
             for one, other in zip(first, second, strict=False):
                 if one.kind == "value":
                     yield one._replace(changes=[held, *one.changes, *other.changes])

@@ -142,7 +142,8 @@ class Program:
             yield from (replace(self, args=words.format(first, *start)) for words in _WORDS)
         if self.has_driver and is_size and outline.asks(tree):
             yield from (replace(self, stdin=keys.format(first, *start)) for keys in _KEYS)
-        if self.has_driver and (is_size or len(case) == 1):
+        is_asked_for = outline.asks(tree) and len(case) == 1  # A tour may ask only for its start.
+        if self.has_driver and (is_size or len(case) == 1) and not is_asked_for:
             yield from (replace(self, set=text) for text in self.typed_in(case[0])[:3])
         names = run_guarded(lambda: replace(self, call="None")._execute([], ()), 5, {}).result or {}
         own = {n.name: names[n.name] for n in tree.body if getattr(n, "name", "") in names}  # type: ignore[attr-defined]
@@ -177,9 +178,9 @@ class Program:
             return outcome.result
         values += ((),) * (self.parameters[len(values) :] == ("holes",))  # Most cases have none.
         # Without stdin=, these answer a pause such as "Press Enter", or a question for the start.
-        typed = [*map(_as_typed, values)]
-        console.keys = self._filled(self.stdin or "1\n1", typed).splitlines() or [""]  # type: ignore[attr-defined]
-        names = self._execute(shlex.split(self._filled(self.args or "", typed)), values)
+        keys = self._typed((self.stdin or "1\n1").removesuffix("\n"), values)
+        console.keys = keys.split("\n")  # type: ignore[attr-defined]
+        names = self._execute(shlex.split(self._typed(self.args or "", values)), values)
         if not self.call:
             results = (e for e in names["__results__"][::-1] if type(e) in (list, tuple, set))
             # A comprehension of prints gives a list too, of nothing but None.
@@ -190,16 +191,30 @@ class Program:
         exec(first, names)
         return eval(last, names)
 
-    def require_known_fields(self, count: int) -> None:
+    def require_known_fields(self, case: tuple[Any, ...]) -> None:
         """With none, or a misspelt one, it would not be given the case, and would get the blame."""
-        known = [f"{{{each}}}" for each in (*self.parameters[:count], *range(count))]
-        for field in {*re.findall(r"\{.*?\}", f"{self.stdin} {self.args}")} - {*known}:
-            raise InputError(f"{field} is no value of a case. Use one of: {', '.join(known)}.")
-        if self.how and not (self.set or any(map(str(self.how).__contains__, known))):
+        known, typed = self._fields(len(case)), f"{self.stdin} {self.args}"
+        in_call = self._filled(self.call or "", [""] * len(case)) != (self.call or "")
+        if self.how and not (self.set or in_call or self._typed(typed, case) != typed):
             raise InputError(
                 f"With {', '.join(self.options)}, every case would be the same. Write {known[0]} "
                 "where the case goes, or add set= with the variable that holds it."
             )
+
+    def _typed(self, template: str, values: tuple[Any, ...]) -> str:
+        """Braces hold a position, or any expression of the case's values."""
+
+        def text_of(field: re.Match[str]) -> str:
+            own, names = field[1], dict(zip(self.parameters, values, strict=False))
+            try:
+                return _as_typed(values[int(own)] if own.isdigit() else eval(own, names))
+            except Exception:
+                known = ", ".join(self._fields(len(values)))
+                raise InputError(
+                    f"{field[0]} is no value of a case. Use one of: {known}."
+                ) from None
+
+        return re.sub(r"\{(.*?)\}", text_of, template)
 
     def _filled(self, template: str, values: list[str]) -> str:
         fields = {*enumerate(self.parameters), *((at, str(at)) for at in range(len(values)))}
