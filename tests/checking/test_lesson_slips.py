@@ -253,3 +253,21 @@ def test_an_exchange_in_a_helper_from_another_cell_is_not_shown_alone():
     task = cl.Task("wrapped", cases, reference=lambda items: [len(items), items[-1]])
     report = cl.check(names["wrapped"], task)
     assert report.verdict == "wrong" and "in ends" not in report.where
+
+
+def test_a_search_that_never_asks_where_it_has_been_gets_the_line_of_its_test():
+    source = """\
+def way_out(rows):
+    path, ways, h, w = [(0, 0)], [], len(rows), len(rows[0])
+    def go(r, c):
+        if (r + 1, c + 1) == (len(rows), len(rows[0])):
+            ways.append(path.copy())
+        for y, x in (r + 1, c), (r, c + 1), (r - 1, c), (r, c - 1):
+            if 0 <= y < h and 0 <= x < w and rows[y][x] == "." and (y, x) not in path:
+                path.append((y, x))
+                go(y, x)
+                path.pop()
+    go(0, 0)
+    return ways[0] if ways else None
+"""
+    assert checked(source, "way-out", " and (y, x) not in path", "").line == 7

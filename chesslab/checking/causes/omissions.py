@@ -111,8 +111,12 @@ def _calls_of_itself(function: ast.FunctionDef, scope: Scope) -> Iterator[str]:
 
 def missing_tests(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
     """Store an answer only when it is whole, refuse a marked square, or make a later test now."""
-    nodes = [*own_nodes(function)]
+    nodes: list[Any] = [*own_nodes(function)]
     marks = sorted({ast.unparse(n) for n in map(target_of, nodes) if isinstance(n, ast.Subscript)})
+    # Where it looks for marks already, a second look would only make up for one that is missing.
+    is_blind = not any(isinstance(n, ast.In | ast.NotIn) for n in nodes)
+    for each in (n for n in nodes if called(n).endswith((".append", ".add")) and n.args):
+        marks += [f"({ast.unparse(each.args[0])} in {ast.unparse(each.func.value)})"] * is_blind
     sizes = [f"len({name})" if name in scope.containers else name for name in scope.names]
     for parent, field, at in places(function):
         node = (block := getattr(parent, field))[at]
