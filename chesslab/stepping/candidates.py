@@ -100,7 +100,7 @@ class Candidate:
         kept = [
             not objection(self.puzzle, tuple(above), tree.choice[node])
             for node, above in tree.walk()
-            if self.has_rules and (not tree.is_leaf(node) or len(tree) == 2)
+            if self.has_rules and (not tree.is_leaf(node) or tree.height == 1)
         ]
         return sum(kept) / len(kept) if kept else 1
 

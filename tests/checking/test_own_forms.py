@@ -163,3 +163,28 @@ def test_a_function_that_asks_a_puzzle_for_its_solutions_shows_that_search():
     run = cl.trace(lambda n: [*Unlike(n, 1).solutions()], 2)
     assert run.variable == "path" and "rook" not in run.note
     assert run[2].variables["path"] == (0, 1) and run[2].variables["puzzle.total"] == 1
+
+
+def test_an_answer_that_is_a_text_is_quoted_as_one():
+    class Letters(cl.Puzzle):
+        def options(self, path):
+            return "ab" if len(path) < 2 else ""
+
+        def conflict(self, path, letter):
+            return "it is used" if letter in path else None
+
+        def is_solution(self, path):
+            return len(path) == 2
+
+    task = cl.Task("letters", [()], puzzle=Letters)
+    assert "'ab' comes 2 times" in cl.check(lambda: ["ab", "ba", "ab"], task).message
+
+
+def test_a_list_of_answers_is_not_taken_for_a_row_of_choices():
+    def subsets(items):
+        found = [[]]
+        for item in items:
+            found = [[*each, item] for each in found]
+        return found
+
+    assert not [step for step in cl.check(subsets, "subsets").run if "(7,)" in step.sentence]
