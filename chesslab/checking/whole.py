@@ -86,4 +86,7 @@ def _as_written(way: Way, task: Task, seconds: float) -> Trial | None:
         made.way = replace(way, is_guess=True)  # What it was given is ours.
     nodes = [node for node in ast.walk(program.tree) if isinstance(node, ast.expr)]
     values = outline.literals_like(task.cases[-1][0], nodes).values()
-    return ways.on_likeliest_case(made, task, [*values])
+    trial = ways.on_likeliest_case(made, task, [*values])
+    # To give no answer where there is none shows nothing: a broken search does so too.
+    is_idle = trial and trial.verdict == "right" and not trial.attempts[0].judge.is_solvable
+    return None if is_idle else trial

@@ -61,3 +61,8 @@ def test_one_slip_in_both_halves_of_a_pair_gets_its_line():
     source = "def corner(y, x):\n    top, left = y // 3, x // 3\n    return top, left"
     task = cl.Task("corner", [(1, 2), (4, 7), (8, 3)], answers=[(0, 0), (3, 6), (6, 3)])
     assert cl.check(build(source, "corner"), task).line == 2
+
+
+def test_a_program_does_not_pass_by_finding_nothing_in_its_one_case(program):
+    source = "size = 4\nrows = 4\nprint('No tour' if size == rows else size // 0)"
+    assert cl.check(program(source), "tour").verdict != "right"
