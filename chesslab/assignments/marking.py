@@ -17,6 +17,7 @@ from chesslab.stepping.recording.functions import mentions
 
 Names = dict[str, Any]  # the student's globals
 _CASES_TO_CONFIRM = 4
+_NO_VALUE = ("endless", "method", "borrowed")
 
 
 class Result(NamedTuple):
@@ -53,6 +54,17 @@ def result_of(question: Question, group: Group, names: Names, earlier: list[Ques
     return Result(group.title, group.points, group.points * report.ok, report, slip, helped_by)
 
 
+def settled(results: list[Result]) -> list[Result]:
+    """What is wrong on a visible case cannot earn all the points. It loses its smallest group."""
+    visible, *hidden = results
+    is_wrong = visible.report.verdict == "wrong" and visible.report.mistake not in _NO_VALUE
+    if not (is_wrong and hidden and all(each.report for each in hidden)):
+        return results
+    least = min(hidden, key=lambda each: each.points)
+    lost = visible._replace(title=f"{least.title}, with the visible cases", points=least.points)
+    return [lost if each is least else each for each in results]
+
+
 def _names_reached(function: Any, names: Names) -> set[str]:
     """The globals that a function uses, itself or through other functions and classes."""
     reached, to_do = set[str](), [function]
@@ -73,7 +85,7 @@ def _check(question: Question, task: Task, names: Names) -> tuple[Report, str | 
         function, question.name, own_work=True, recursive=task.recursive, without=(*task.without,)
     )
     report = check_function(way, task, task.cases)
-    has_wrong_value = report.verdict == "wrong" and report.mistake not in ("endless", "method")
+    has_wrong_value = report.verdict == "wrong" and report.mistake not in _NO_VALUE
     if not (has_wrong_value and report.case in task.cases):
         return report, None
     # One answer can agree with a slip by chance, so later cases must agree too.

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from chesslab.assignments.marking import Names, Result, result_of
+from chesslab.assignments.marking import Names, Result, result_of, settled
 from chesslab.assignments.question import VISIBLE, Group, Question
 from chesslab.checking.report import Report
 from chesslab.core.errors import InputError
@@ -42,7 +42,7 @@ class Session:
         return question
 
     def mark(self, question: Question, names: Names) -> list[Result]:
-        return [self.mark_group(question, group, names) for group in (VISIBLE, *question.groups)]
+        return settled([self.mark_group(question, e, names) for e in (VISIBLE, *question.groups)])
 
     def mark_group(self, question: Question, group: Group, names: Names) -> Result:
         if group is VISIBLE:

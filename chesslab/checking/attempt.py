@@ -80,6 +80,7 @@ class Attempt:
     result: Any = None
     lines: int = 0  # They are counted if the task limits them.
     calls: int = 0  # The first few hundred are counted for a dialect or a guess.
+    recursions: int = 0  # The first two calls of itself are counted, if those are demanded.
     used_chance: bool = False
 
     @property
@@ -266,6 +267,8 @@ def attempt(way: Way, judge: Judge, given: Case, seconds: float | None) -> Attem
         code = frame.f_code
         is_own = is_learners(code, frame.f_globals, namespace)
         made.calls += is_own and code.co_name[0] != "<"
+        if way.recursive and is_own and made.recursions < 2:
+            made.recursions += any(e.f_code is code for e, _ in traceback.walk_stack(frame.f_back))
         if way.own_work and code.co_name[0] != "_" and _full_name(frame).startswith(solvers):
             stop_guest(_BORROWED)
         if made.calls > _ENOUGH_CALLS and not (way.own_work or limit):
@@ -273,7 +276,7 @@ def attempt(way: Way, judge: Judge, given: Case, seconds: float | None) -> Attem
         return on_line if limit and is_own else None
 
     def call() -> Any:
-        if way.own_work or limit or way.dialect or way.is_guess:
+        if way.own_work or limit or way.dialect or way.is_guess or way.recursive:
             set_trace(on_call)
         made.result = answer_of(judge, way.function(*arguments), arguments)
         made.left = plain(arguments)

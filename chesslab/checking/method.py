@@ -111,7 +111,9 @@ def _recursive_calls(recording: Recording) -> int:
 
 
 def _lack_of_recursion(trial: Trial, recordings: list[Recording]) -> str | None:
-    calls = max(map(_recursive_calls, recordings))
+    # The first runs may have filled a memo, and so be the only ones that have recursed.
+    at_first = (each.recursions and each.recursions + 1 for each in trial.attempts)
+    calls = max(map(_recursive_calls, recordings)) or max(at_first)
     if not calls and not all(each.outcome.limit for each in recordings):
         return "It must use recursion, but no function of it ever calls itself."
     if 0 < calls <= 2 and len(recordings) > 2:

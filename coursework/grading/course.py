@@ -52,12 +52,15 @@ class Assignment:
         given = [cell for cell in source if cell.cell_type == "code" and _meta(cell).get("locked")]
         self.set_up = "\n".join(cell.source for cell in given if not _meta(cell)["grade"])
         self.set_up_statements = {each.text for each in statements_of(self.set_up)}
+        self.given = {name for each in statements_of(self.set_up) for name in each.defines}
         texts = [cell.source for cell in self.release.cells]
         self.given_lines = {line.strip() for text in texts for line in text.splitlines()} - {""}
         self.asked = {}  # for each question: the set-up, its words and its visible check
         for at, cell in enumerate(self.release.cells):
             if grade_id(cell) in self.checks:
-                self.asked[grade_id(cell)] = [self.set_up, texts[at - 2], texts[at]]
+                is_lesson = texts[at].endswith(".assert_ok()")  # Its cells here are all ours.
+                asked = [] if is_lesson else [self.set_up, texts[at - 2], texts[at]]
+                self.asked[grade_id(cell)] = asked
         whole = "\n".join(cell.source for cell in source)
         self.secrets = "\n".join(re.findall(r"(?s)### BEGIN [A-Z ]+\n(.*?)### END", whole))
 

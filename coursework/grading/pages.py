@@ -27,7 +27,9 @@ def write_report(course: Assignment, marks: list[Marks], attention: dict[str, st
         for question, results in record.results.items():
             lessons[question] = results[0].get("lesson") or lessons.get(question)
             if failure := record.first_failure(question):
-                mistakes[question, failure.get("slip") or failure["mistake"]].append(failure)
+                is_doubt = failure.get("is_unjudged") and failure["mistake"] == "method"
+                kind = "unjudged" if is_doubt else failure.get("slip") or failure["mistake"]
+                mistakes[question, kind].append(failure)
                 causes[failure.get("cause")] += 1
     for failures in mistakes.values():
         failures.sort(key=lambda each: len(each["message"]))  # The shortest is the example.

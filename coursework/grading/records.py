@@ -73,7 +73,8 @@ class Record:
             )
         if first := self.first_failure(question):
             self.problems += work.doubts[question]
-            if first.get("verdict") == "unjudged" and first["mistake"] in ("unreadable", "method"):
+            lost = [each for each in results if each["earned"] < each["points"]]
+            if any(e.get("is_unjudged") and e["mistake"] in ("unreadable", "method") for e in lost):
                 self.problems.append(f"{question} loses points, but may be right: it is unjudged.")
             if lack := re.search(r"(NameError|No module named|EOFError)[^.]*", first["message"]):
                 self.problems.append(f"{question} lacks a name, a module or input: {lack[0]}.")

@@ -6,6 +6,8 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any
 
 from chesslab.assignments.session import NO_ESSAY
 from chesslab.core.errors import InputError
@@ -125,7 +127,8 @@ def _work_of(file: File, cells: list[Cell], assignment: Assignment) -> Work:
     whole = _bare("".join(cell.text for cell in cells if cell.grade_id != EXPORTED_PROSE))
     work, begin = Work(file, essay=_essay_in(cells, assignment)), 0
     for question in assignment.questions:
-        end = max(begin, _place_of_check(question, statements, checks.get(question, 0)))
+        place = _place_of_check(question, statements, checks.get(question, 0), assignment.given)
+        end = max(begin, place)
         work.parts[question], begin = statements[begin:end], end
         own = [each for each in statements[:end] if question in each.defines]
         needed = _needed(statements[:end], {question})
@@ -192,22 +195,25 @@ def _holds_code(text: str) -> bool:
     return bool(re.search(r"^(def \w+\(.*\):|import \w+$|[A-Z_]+ = )", text, re.MULTILINE))
 
 
-def _place_of_check(question: str, statements: list[Statement], seen_at: int) -> int:
+def _place_of_check(
+    question: str, statements: list[Statement], seen_at: int, given: set[str]
+) -> int:
     """Where its cell stood, or later if the answer or one of its helpers comes only later."""
     answers = [index + 1 for index, each in enumerate(statements) if question in each.defines]
     place = seen_at if answers and answers[0] <= seen_at else max([seen_at, *answers])
     while True:
         known = {name for each in statements[:place] for name in each.defines}
-        missing = _needed(statements[:place], {question}) - known - vars(builtins).keys()
+        needed = _needed(statements[:place], {question}, attrgetter("needs"))
+        missing = needed - known - given - vars(builtins).keys()
         later = [i + 1 for i, each in enumerate(statements) if each.defines & missing]
         if not later:
             return place
         place = later[0]
 
 
-def _needed(statements: list[Statement], names: set[str]) -> set[str]:
+def _needed(statements: list[Statement], names: set[str], of: Any = attrgetter("uses")) -> set[str]:
     while True:
-        more = {name for each in statements if each.defines & names for name in each.uses} - names
+        more = {name for each in statements if each.defines & names for name in of(each)} - names
         if not more:
             return names
         names = names | more

@@ -5,8 +5,11 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from symtable import symtable
 
+from chesslab.checking.causes.twin import globals_of
 from chesslab.core.lazy import lazy
 
 _MAY_BEGIN = re.compile(r"^(?=\w)(?!else|elif|except|finally)", re.MULTILINE)
@@ -29,6 +32,13 @@ class Statement:
     def uses(self) -> set[str]:
         nodes = ast.walk(self.tree) if self.tree else ()
         return {node.id for node in nodes if isinstance(node, ast.Name)}
+
+    @lazy
+    def needs(self) -> set[str]:
+        """Those that it uses, but for the parameters and variables of its own functions."""
+        with suppress(SyntaxError, ValueError):
+            return {*globals_of(symtable(self.text, "", "exec"))}
+        return self.uses
 
     @lazy
     def is_blank(self) -> bool:

@@ -17,11 +17,12 @@ from traitlets.config import Config
 
 from chesslab.assessment.worksheet import viva_paper
 from chesslab.assignments import session
-from chesslab.assignments.marking import Result
+from chesslab.assignments.marking import Result, settled
 from chesslab.assignments.question import VISIBLE
 from chesslab.checking.causes.edits import Place
 from chesslab.checking.report import Report, unjudged
 from chesslab.core.errors import InputError
+from chesslab.core.process.recursion import make_room
 from chesslab.core.process.threads import start_thread
 from chesslab.drawing.draw import report_picture
 from chesslab.stepping.recording.guard import run_guarded
@@ -79,6 +80,7 @@ def work(job: Job, folder: str, parent: Connection) -> None:
             session.current.wrong |= set() if step.code else {step.question}
         elif step.code:
             outcome = run_guarded(partial(_run, step.code, at, names), STATEMENT_SECONDS, names)
+            make_room(outcome.result or 0)  # In a notebook, a limit that is raised stays so.
             report(trouble=outcome.trouble)
         elif job.viva_of:
             report(**_viva(job, step.question, names))
@@ -109,10 +111,12 @@ def _move_to(folder: str) -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
 
 
-def _run(text: str, name: object, names: dict[str, Any]) -> None:
+def _run(text: str, name: object, names: dict[str, Any]) -> int:
+    """Give the recursion limit that it leaves."""
     file = f"<cell {name}>"
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
     exec(compile(text, file, "exec", dont_inherit=True), names)
+    return sys.getrecursionlimit()
 
 
 def _marked(
@@ -127,7 +131,7 @@ def _marked(
         question.options.update(recursive=False, without=())
         results = [*_of_each_group(step, names, begin)]
     begin(len(results))
-    found = _as_json(step.question, results, len(results) not in step.cut_off)
+    found = _as_json(step.question, settled(results), len(results) not in step.cut_off)
     found[0]["is_excused"] = is_excused
     return found
 
@@ -188,9 +192,10 @@ def _as_json(question: str, results: list[Result], may_trace: bool) -> list[dict
         report: Report = facts.pop("report")
         facts["mistake"] = report.mistake if report.started else "not written"
         facts |= {"message": report.message, "lesson": session.current.lessons.get(question)}
+        facts["is_unjudged"] = report.verdict == "unjudged"
         if result is first:
             facts |= {"is_first": True, "hint": report.hint, "picture": report_picture(report)}
-            facts |= {"caption": report._caption, "verdict": report.verdict}
+            facts |= {"caption": report._caption}
             # After a stand-in, tracing would run the wrong helper.
             if may_trace and not result.helped_by and (cause := report._cause):
                 lines = map(_told_apart, (cause.place, *cause.rivals))

@@ -86,3 +86,11 @@ def test_a_set_is_named_where_the_order_of_the_choices_matters():
         return {*next(cl.puzzles.maze.Maze(rows).solutions(), ())} or None
 
     assert "a set, which has no order" in cl.check(way, "maze").hint
+
+
+def test_a_call_of_the_kits_solver_is_given_no_slip():
+    questions, names = opened("2-placements")
+    source = "import chesslab as cl\ndef complete(*case):\n    return cl.placements('rook', 1)"
+    names["complete"] = build(source, "complete")
+    result, *_ = session.current.mark(questions["complete"], names)
+    assert (result.report.mistake, result.slip) == ("borrowed", None)

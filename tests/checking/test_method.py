@@ -217,3 +217,22 @@ def test_a_loop_that_fills_a_table_never_passes_for_recursion():
     assert not cl.check(build(source, "total"), SUMS, recursive=True).ok
     own = source.replace("table = {}\ndef total(xs):", "def total(xs):\n    table = {}")
     assert cl.check(build(own, "total"), SUMS, recursive=True).verdict == "wrong"
+
+
+def test_a_memo_in_an_attribute_does_not_hide_the_recursion():
+    source = """\
+class Memo:
+    def __init__(self, function):
+        self.function, self.known = function, {}
+    def __call__(self, xs):
+        if str(xs) not in self.known:
+            self.known[str(xs)] = self.function(xs)
+        return self.known[str(xs)]
+@Memo
+def add(xs):
+    return xs[0] + add(xs[1:]) if xs else 0
+def total(xs):
+    return add(xs)
+"""
+    total = build(source, "total")
+    assert all(cl.check(total, SUMS, recursive=True).ok for _ in range(2))

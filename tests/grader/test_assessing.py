@@ -58,6 +58,7 @@ def test_a_lesson_earns_a_point_for_each_exercise(tmp_path):
     work = {"all.ipynb": lesson(solutions), "none.ipynb": lesson(), "one.ipynb": forged}
     grade(zipped(tmp_path / "class.zip", work), tmp_path / "out", name="d-results")
     assert [row["total"] for row in rows_of(tmp_path / "out/grades.csv")] == ["4", "0", "1"]
+    assert "older version" not in (tmp_path / "out/attention.txt").read_text()
 
 
 REMEMBERING = """\
@@ -83,3 +84,30 @@ def test_a_memo_keeps_its_points_and_an_empty_answer_does_not_spoil_the_viva(tmp
     log = grade(zipped(tmp_path / "class.zip", work), tmp_path / "out", "--viva")
     assert [row["count_lightings"] for row in rows_of(tmp_path / "out/grades.csv")] == ["5", "0"]
     assert "No viva for 'Bo'" not in log
+
+
+DEEP = """\
+import sys
+sys.setrecursionlimit(5000)
+def dive(calls):
+    return calls and dive(calls - 1)
+"""
+
+
+def test_the_marks_are_those_of_the_notebook_as_it_runs_from_the_top(tmp_path):
+    def followed_by(code):
+        notebook = solved()
+        notebook.cells.append(nbformat.v4.new_code_cell(code))
+        return notebook
+
+    deep = solved("1-marking", ("squares = [square]", "squares = [square] + [0] * dive(2000)"))
+    by_id(deep)["lit-answer"].source = DEEP + by_id(deep)["lit-answer"].source
+    only_one_room = "squares = [square] * (n != 1)"  # No hidden room is so small.
+    work = {
+        "deep.ipynb": deep,
+        "given.ipynb": followed_by("DIRECTIONS = [(0, 1)]"),
+        "names.ipynb": followed_by("lit = set()\ntrail = []"),
+        "visible.ipynb": solved("1-marking", ("squares = [square]", only_one_room)),
+    }
+    grade(zipped(tmp_path / "class.zip", work), tmp_path / "out")
+    assert [row["auto"] for row in rows_of(tmp_path / "out/grades.csv")] == ["16", "16", "16", "15"]

@@ -102,7 +102,7 @@ def _twin_of_function(entry: Any, helpers: dict[str, Any]) -> Twin | None:
         )
         for each in own:
             outer = zip(each.__code__.co_freevars, each.__closure__ or (), strict=True)
-            used = _globals_of(table) if table else mentions(each.__code__)
+            used = globals_of(table) if table else mentions(each.__code__)
             needed = {*used} & each.__globals__.keys()
             names = {name: each.__globals__[name] for name in sorted(needed)}
             filled = ((name, cell) for name, cell in outer if cell != CellType())
@@ -142,14 +142,14 @@ def _stands_alone(tree: ast.Module) -> bool:
     return False
 
 
-def _globals_of(table: SymbolTable) -> Iterator[str]:
+def globals_of(table: SymbolTable) -> Iterator[str]:
     """Only these may be copied. In a notebook even `_` is a global, and may hold a widget."""
     used = (
         each for each in table.get_symbols() if each.is_referenced() or each.is_declared_global()
     )
     yield from (each.get_name() for each in used if each.is_global())
     for inner in table.get_children():
-        yield from _globals_of(inner)
+        yield from globals_of(inner)
 
 
 def _definition(name: str, inside: FunctionType) -> ast.Module | None:
