@@ -17,8 +17,8 @@ def is_its_own_fault(made: Attempt, has_answered: bool, says_none: Callable[[], 
     if made.ending:
         if made.outcome.error and made.is_refusal and not made.judge.is_solvable:
             return False  # It may raise an error to say that there is none.
-        is_guess = made.way.is_guess or made.given[1:] != made.judge.case[1:]
-        is_guess = is_guess or may_want_another_type(made)
+        is_made_up = bool(made.way.dialect) and len(made.given) > len(made.judge.case)
+        is_guess = made.way.is_guess or is_made_up or may_want_another_type(made)
         return not _ends_by_us(made) and (has_answered or not is_guess)
     if made.way.is_guess and not (has_answered or shows_a_wrong_answer(made)):
         return False

@@ -54,7 +54,7 @@ def breach(trial: Trial) -> Report | None:
         return None
     if isinstance(way.function, Program) or not (memo := _memo_of(trial.attempts[-1])):
         return wrong(lack)
-    doubt = f"No recursion was seen, but {memo} may have held the answers already."
+    doubt = f"No recursion was seen to do the work, but {memo} may have held the answers already."
     return None if _has_recursed.issuperset(codes) else unjudged(doubt, "method", _EMPTY_IT, case)
 
 

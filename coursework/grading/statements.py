@@ -36,7 +36,7 @@ class Statement:
     @lazy
     def needs(self) -> set[str]:
         """Those that it uses, but for the parameters and variables of its own functions."""
-        with suppress(SyntaxError, ValueError):
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             return {*globals_of(symtable(self.text, "", "exec"))}
         return self.uses
 

@@ -1,5 +1,6 @@
 """Questions that an instructor adds, on puzzles of their own."""
 
+import inspect
 import runpy
 
 import nbformat
@@ -11,19 +12,12 @@ from chesslab.assignments import session
 from tests.assignments.test_assignments import opened
 from tests.brute import ROOT
 from tests.programs.build import build
+from tests.programs.own_puzzles import Dice
 
-SET_UP = """\
+SET_UP = f"""\
 import chesslab as cl
-class Dice(cl.Puzzle):
-    def __init__(self, dice, total):
-        self.dice, self.total = dice, total
-    def options(self, path):
-        return range(1, 7) if len(path) < self.dice else ()
-    def conflict(self, path, face):
-        return None
-    def is_solution(self, path):
-        return len(path) == self.dice and sum(path) == self.total
-cl.begin_assignment({"rolls": "lesson 2"}, Dice=Dice)
+{inspect.getsource(Dice)}
+cl.begin_assignment({{"rolls": "lesson 2"}}, Dice=Dice)
 """
 ANSWER = """\
 def rolls(dice, total):
@@ -70,14 +64,14 @@ def test_a_slip_may_call_itself_and_a_question_works_before_it_is_published(tmp_
 
 @pytest.mark.parametrize("test, faults", [("answer > 0", 0), ("answer > 99", 1)])
 def test_a_question_may_be_judged_by_valid(tmp_path, test, faults):
-    check = CHECK.replace('puzzle=Dice, wants="count"', f"valid=lambda answer, *case: {test}")
+    check = CHECK.replace('wants="count"', f"valid=lambda answer, *case: {test}")
     found = faults_of(assignment(check), tmp_path)
     assert len(found) == faults and "reference" not in str(found)
 
 
 @pytest.mark.parametrize("body", ["pass", "...", '"""One roll."""'])
 def test_an_empty_function_earns_nothing_where_there_is_no_solution(body):
-    task = cl.Task("no roll", [(1, 7), (2, 13)], puzzle=build(SET_UP, "Dice"), wants="one")
+    task = cl.Task("no roll", [(1, 7), (2, 13)], puzzle=Dice, wants="one")
     assert not cl.check(build(f"def roll(dice, total):\n    {body}", "roll"), task).started
 
 

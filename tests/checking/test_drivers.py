@@ -66,3 +66,8 @@ def test_one_slip_in_both_halves_of_a_pair_gets_its_line():
 def test_a_program_does_not_pass_by_finding_nothing_in_its_one_case(program):
     source = "size = 4\nrows = 4\nprint('No tour' if size == rows else size // 0)"
     assert cl.check(program(source), "tour").verdict != "right"
+
+
+def test_a_traced_call_with_arguments_of_its_own_is_wrong_if_it_crashes():
+    source = "def place(n, row):\n    return place(n, row + 1) if row < n else [][row]"
+    assert cl.check(cl.trace(build(source, "place"), 4, 0), "n-queens").verdict == "wrong"

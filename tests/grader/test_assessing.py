@@ -1,8 +1,12 @@
 """The method, vivas and lessons, through the real command."""
 
+from types import SimpleNamespace
+
 import nbformat
 from pypdf import PdfReader
 
+from grading import recovery
+from grading.cells import Cell
 from tests.brute import NOTEBOOKS, ROOT
 from tests.classroom import by_id, solved
 from tests.grader.desk import rows_of, zipped
@@ -111,3 +115,9 @@ def test_the_marks_are_those_of_the_notebook_as_it_runs_from_the_top(tmp_path):
     }
     grade(zipped(tmp_path / "class.zip", work), tmp_path / "out")
     assert [row["auto"] for row in rows_of(tmp_path / "out/grades.csv")] == ["16", "16", "16", "15"]
+
+
+def test_a_short_cell_that_was_handed_out_is_no_part_of_an_essay():
+    cells = [Cell(False, "## 5. In writing"), Cell(False, "Mine.", "written"), Cell(False, "Save.")]
+    course = SimpleNamespace(questions=[], essay="written", given_lines={"Save."})
+    assert recovery._essay_in(cells, course) == "Mine."
