@@ -113,8 +113,8 @@ def missing_tests(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
     """Store an answer only when it is whole, refuse a marked square, or make a later test now."""
     nodes: list[Any] = [*own_nodes(function)]
     marks = sorted({ast.unparse(n) for n in map(target_of, nodes) if isinstance(n, ast.Subscript)})
-    # Where it looks for marks already, a second look would only make up for one that is missing.
-    is_blind = not any(isinstance(n, ast.In | ast.NotIn) for n in nodes)
+    # Where it has marks already, a look at its path would only make up for a wrong one.
+    is_blind = not (marks or any(isinstance(n, ast.In | ast.NotIn) for n in nodes))
     for each in (n for n in nodes if called(n).endswith((".append", ".add")) and n.args):
         marks += [f"({ast.unparse(each.args[0])} in {ast.unparse(each.func.value)})"] * is_blind
     sizes = [f"len({name})" if name in scope.containers else name for name in scope.names]
