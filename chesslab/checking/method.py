@@ -60,8 +60,7 @@ def breach(trial: Trial) -> Report | None:
 
 def _memo_of(made: Attempt) -> str | None:
     """A name that its code stores values under, and that none of its calls has made."""
-    recording, _ = plan_case(made.way.function, made.judge, made.given, 5, _LINES)
-    recording.record()
+    recording = _recording(made.way.function, made)
     source = "\n".join(line for each in recording.functions for line in each.source[1])
     codes = (each.code for each in recording.functions)
     own = {name for code in codes for name in (*code.co_varnames, *code.co_cellvars)}
@@ -69,13 +68,18 @@ def _memo_of(made: Attempt) -> str | None:
     return next((name for name in stored if name not in own), None)
 
 
+def _recording(function: Callable[..., Any], made: Attempt) -> Recording:
+    recording, _ = plan_case(function, made.judge, made.given, 5, _LINES)
+    recording.record()
+    return recording
+
+
 def _recorded(trial: Trial) -> Iterator[Recording]:
     """A fresh copy is run if there is one, since the first runs may have filled a memo."""
     functions = [trial.twin.function, trial.way.function] if trial.twin else [trial.way.function]
     for made in trial.attempts[:: -1 - len(trial.attempts) // _CASES][::-1]:
         for function in functions:
-            recording, _ = plan_case(function, made.judge, made.given, 5, _LINES)
-            recording.record()
+            recording = _recording(function, made)
             if not recording.outcome.error:
                 break
         yield recording

@@ -15,7 +15,6 @@ from chesslab.checking.evidence import (
     is_its_own_fault,
     is_telling,
     may_be_of_another_form,
-    may_want_another_type,
     prove_a_reading,
     returns_a_solution,
     shows_a_search,
@@ -184,7 +183,7 @@ class Trial:
         if made.outcome.is_late:  # No right function is slow on the very first case.
             return made is self.attempts[0] and not (self.way.is_guess or self.way.reads_print)
         earlier = [each for each in self.attempts[:-1] if not is_small(self.task, each.judge.case)]
-        is_plain = not (self.way.dialect or self.way.is_guess or may_want_another_type(made))
+        is_plain = not (self.way.dialect or self.way.is_guess)
         is_tried = is_plain or any(map(shows_a_search, earlier))  # Tiny cases fit any form.
         has_answered = is_tried and prove_a_reading(earlier)
         return is_its_own_fault(made, has_answered, lambda: self._denies(made))

@@ -51,8 +51,9 @@ class Assignment:
         self.model_answers = {q: [cells[f"{q}-answer"].source] for q in self.questions}
         given = [cell for cell in source if cell.cell_type == "code" and _meta(cell).get("locked")]
         self.set_up = "\n".join(cell.source for cell in given if not _meta(cell)["grade"])
-        self.set_up_statements = {each.text for each in statements_of(self.set_up)}
-        self.given = {name for each in statements_of(self.set_up) for name in each.defines}
+        statements = [*statements_of(self.set_up)]
+        self.set_up_statements = {each.text for each in statements}
+        self.given = {name for each in statements for name in each.defines}
         texts = [cell.source for cell in self.release.cells]
         self.given_lines = {line.strip() for text in texts for line in text.splitlines()} - {""}
         self.asked = {}  # for each question: the set-up, its words and its visible check
