@@ -194,7 +194,7 @@ class Search:
             text = cell_text(choice[1] if has_place and not is_square else choice, _LONGEST_LABEL)
             return text.replace("\n", " ") + " stays" * (node in self.tree.moved_up)
         if in_full:
-            return label(self.recording, choice, self._usual)
+            return label(self.recording, choice, self._usual if self.tree.parent[node] else ())
         own = arguments(self.recording, choice).items()
         return ",".join(text for name, text in own if text and (name, text) not in self._usual)
 

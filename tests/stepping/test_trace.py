@@ -508,4 +508,5 @@ def test_a_tree_of_whole_calls_only_names_the_arguments_that_never_change():
         return 1 if at == len(coins) else ways(coins, at + 1) + ways(coins, at + 1)
 
     search = cl.trace(ways, [5, 7], 0).search
+    assert search.node_label(1, in_full=True) == "ways(coins=[5, 7], at=0)"
     assert search.node_label(2, in_full=True) == "ways(coins, at=1)"
