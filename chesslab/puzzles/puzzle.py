@@ -137,18 +137,22 @@ def identity(puzzle: Puzzle, path: Choices) -> Any:
 
 def solves_in_another_order(puzzle: Puzzle, answer: Choices) -> bool:
     """Rules may fix an order just to avoid repeats, as with "no part is larger than the last"."""
-    if puzzle.is_ordered or not solves(puzzle, answer):
-        return False
+    is_possible = not puzzle.is_ordered and solves(puzzle, answer)
+    return is_possible and any(solves(puzzle, path) for path in legal_orders(puzzle, answer))
+
+
+def legal_orders(puzzle: Puzzle, choices: Choices) -> list[Choices]:
+    """Orders in which the rules allow these choices: one for each that can come last."""
     paths: list[Choices] = [()]
-    for _ in answer:
+    for _ in choices:
         longer = {
             (identity(puzzle, path), choice): (*path, choice)
             for path in paths[:_MOST_ORDERS]
             for choice in offered(puzzle, path)
-            if path.count(choice) < answer.count(choice) and not objection(puzzle, path, choice)
+            if path.count(choice) < choices.count(choice) and not objection(puzzle, path, choice)
         }
         paths = [*longer.values()]
-    return any(solves(puzzle, path) for path in paths)
+    return paths
 
 
 def marked(puzzle: Puzzle, path: Choices, conflict: Conflict | None = None, at: int = -1) -> Scene:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from math import prod
 from operator import itemgetter
 from typing import Any
@@ -15,6 +15,7 @@ from chesslab.puzzles.puzzle import (
     Puzzle,
     first_objection,
     is_only_rules,
+    legal_orders,
     objection,
     offered,
     solves,
@@ -24,7 +25,7 @@ from chesslab.stepping.recording.guard import is_inert
 from chesslab.stepping.recording.variable import GONE, Variable
 from chesslab.stepping.tree import Change, Entry, Tree
 
-_SAMPLE = 1_000  # changes that are enough to judge a candidate by
+_SAMPLE, _FEW = 1_000, 20  # changes, and conflicts, that are enough to judge a candidate by
 _LEAST_MARK = 0.2  # It is added to each mark, so that one poor mark does not make the score 0.
 # After a choice on a board, a call often begins. After a new entry in a list of answers, one ends.
 _OFTEN_LEADS_DOWN = 0.3
@@ -44,6 +45,8 @@ class Candidate:
         self.blank, self._form = blank, puzzle.forms()[form]
         self.entries_of = cache(self._entries_of)
         self.has_rules = not isinstance(puzzle, Unruled)
+        # Is a choice drawn at its index, and not at a place of its own?
+        self.is_row = type(puzzle).spot is Puzzle.spot and variable.kind not in (set, frozenset)
 
     def _entries_of(self, key: Any, item: Any) -> list[Entry]:
         if item is GONE or item == self.blank:
@@ -66,10 +69,9 @@ class Candidate:
         if not (self.has_rules and has_slots and is_row):
             return False
         slots = [*dict.fromkeys(key for key, _ in writes)]
-        has_swaps = len(writes) > len(variable.changes[1:_SAMPLE])  # They reach ahead.
-        return (has_swaps or slots == sorted(slots)) and all(
-            self.entries_of(*each) for each in writes
-        )
+        swaps = len(writes) > len(variable.changes[1:_SAMPLE]) and not _filler(variable)
+        is_in_order = swaps or slots == sorted(slots)  # A swap reaches ahead.
+        return is_in_order and all(self.entries_of(*each) for each in writes)
 
     @property
     def undoes_by_itself(self) -> bool:
@@ -102,6 +104,9 @@ class Candidate:
                 old, held[key] = held.get(key, []), self.entries_of(key, item)
                 went += [entry for entry in old if entry not in held[key]]
                 came += [entry for entry in held[key] if entry not in old]
+            if self.is_row and went and came:  # What follows a new choice is chosen anew.
+                later = [e for key in held if key > min(items) for e in held[key] if e not in came]
+                went, came = went + later, came + later
             if went or came:
                 yield time, went, came
 
@@ -165,6 +170,18 @@ class Candidate:
         options = ((n, each) for n, above in tree.walk() for each in offered(puzzle, tuple(above)))
         return not any(type(each) is type(tree.choice[node]) for node, each in options)
 
+    @property
+    def is_out_of_order(self) -> bool:
+        """Has this row gaps, or does it break a rule only as we read it, from its front?"""
+        tree, puzzle = self.sample, self.puzzle
+        made = ((tuple(above), tree.choice[node]) for node, above in tree.walk())
+        faults = [(*path, choice) for path, choice in made if objection(puzzle, path, choice)]
+        longer = ((a, b) for a, b in pairwise(tree.nodes) if tree.depth[b] == tree.depth[a] + 1)
+        inserts = self.descent.is_recursive and any(tree.parent[b] != a for a, b in longer)
+        is_free = is_only_rules(puzzle) and not puzzle.is_ordered
+        is_reordered = is_free and any(legal_orders(puzzle, each) for each in faults[:_FEW])
+        return bool(tree.jumbled or faults and inserts or is_reordered)
+
     @lazy
     def score(self) -> float:
         """How likely this is the board: 0 if the search does not extend it, and otherwise more."""
@@ -177,7 +194,7 @@ class Candidate:
         is_idle = tree.times[-1] <= since  # as the items that are handed in
         if not (self.obedience and (is_start or not is_idle and self._grows(growth))):
             return 0
-        if self.misses_the_start or self.is_foreign:
+        if self.misses_the_start or self.is_foreign or self.is_row and self.is_out_of_order:
             return 0
         variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
         marks = self.obedience, growth.by_ones, growth.deepens, growth.shrinks, variety
@@ -208,11 +225,9 @@ class Unruled(Puzzle):
 
 def candidates(variable: Variable, puzzle: Puzzle, descent: Descent) -> Iterator[Candidate]:
     """One for each form that fits all that the variable ever holds."""
-    first = {item for _, item in variable.changes[0]}
     items = {item for _, item in variable.entries}
     # A row that begins as [0, 0, 0] may mean 0 for a choice, or for none.
-    is_filled = len(variable.changes[0]) > len(first) == 1
-    fillers = first if is_filled and {*map(type, first)} <= {int, str} else set()
+    fillers = [each for each in _filler(variable) if type(each) in (int, str)]
     # Small numbers fit many forms. Flags are no columns or items, and diagonals no square numbers.
     are_flags = items == {0, 1} and len(variable.changes[0]) > 2
     for name, form in puzzle.forms().items():
@@ -223,6 +238,12 @@ def candidates(variable: Variable, puzzle: Puzzle, descent: Descent) -> Iterator
                     yield each
                 if not any(each.entries_of(*entry) for entry in variable.changes[0]):
                     break  # This form takes the filler for no choice anyway.
+
+
+def _filler(variable: Variable) -> set[Any]:
+    """The one item that fills it at first, if there is one."""
+    first = {item for _, item in variable.changes[0]}
+    return first if len(variable.changes[0]) > len(first) == 1 else set()
 
 
 def _are_no_columns(numbers: Candidate) -> bool:
