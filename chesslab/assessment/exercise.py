@@ -12,6 +12,7 @@ from chesslab.puzzles.forms import plain
 from chesslab.puzzles.puzzle import objection, offered
 from chesslab.stepping.calls import Call
 from chesslab.stepping.narration import which_solution
+from chesslab.stepping.recording.guard import is_inert
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.refusals import site_of
 from chesslab.stepping.run import Run
@@ -117,6 +118,9 @@ class Calling(Exercise):
     def answer_text(self, text: str) -> str:
         """Take a whole move, as in `stairs(3)` or `return 2`."""
         if found := re.fullmatch(r"return\b(.*)", text := text.strip(), re.IGNORECASE):
+            turn = self.turns[self.done]
+            if found[1] and not (turn.is_forward or is_inert(self.tree.calls[turn.node].result)):
+                return "The kit has kept no copy of this result to compare. Type just return."
             return self.answer(False, found[1])
         if not (found := re.fullmatch(r"(\w+)\(.*\)", text)):
             return "Is that a call or a result? Type the whole call, or begin with the word return."
@@ -186,6 +190,7 @@ def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
     for names in (asked, [*right]):
         said = dict(zip(names, unnamed, strict=False)) | named
         fits = len(said) == len(unnamed) + len(named) and {*asked} <= said.keys() <= right.keys()
-        if fits and not any(judge_value(plain(said[name]), right[name]) for name in said):
+        kept = (name for name in said if is_inert(right[name]))
+        if fits and not any(judge_value(plain(said[name]), right[name]) for name in kept):
             return True
     return False

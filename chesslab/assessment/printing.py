@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
@@ -22,7 +23,7 @@ from chesslab.drawing.painter import board_sheet
 SIZES = {"a4": (827, 1169), "letter": (850, 1100)}  # All lengths are in hundredths of an inch.
 _MARGIN, _CODE_LINE, _BLANK, _LEVEL, _BOARD = 55, 14, 30, 42, 170
 _TITLE = 300  # points across, which leaves room for the name
-_ANSWER = 42  # characters that fit on a line in the usual size
+_ANSWER = 84  # characters that fit across the page in the usual size
 
 
 def save_papers(papers: Sequence[Paper], file: Path, size: str) -> Path:
@@ -37,6 +38,14 @@ def save_papers(papers: Sequence[Paper], file: Path, size: str) -> Path:
                     pdf.savefig(figure)
         write_whole(target, content.getvalue())
     return key
+
+
+def _columns(problem: Problem) -> int:
+    return 1 if any(2 * len(each) > _ANSWER for each in problem.answers) else 2
+
+
+def _rows(problem: Problem) -> int:
+    return ceil(len(problem.answers) / _columns(problem))
 
 
 class _Pages:
@@ -92,8 +101,7 @@ class _Pages:
 
     def _ask(self, number: int, problem: Problem, may_be_left_out: bool) -> None:
         lines = textwrap.wrap(f"{number}. {problem.text}", 96)
-        rows = (len(problem.answers) + 1) // 2
-        blanks = _LEVEL * max(problem.depths) if problem.depths else _BLANK * rows
+        blanks = _LEVEL * max(problem.depths) if problem.depths else _BLANK * _rows(problem)
         height = 20 + 17 * len(lines) + (_BOARD if problem.boards else blanks)
         if may_be_left_out and not self._fits(height):
             self.y = self.pixels[1]  # So are all after it, and no number is skipped.
@@ -110,14 +118,15 @@ class _Pages:
             (self._boxes if problem.depths else self._lines)(problem, top)
 
     def _lines(self, problem: Problem, top: float) -> None:
-        """In two columns, each from the top down."""
+        """Each column goes from the top down."""
+        share = 1 / _columns(problem)
         for at, answer in enumerate(problem.answers):
-            column, row = divmod(at, (len(problem.answers) + 1) // 2)
-            x, y = column * self.width / 2, top + _BLANK * row + 20
+            column, row = divmod(at, _rows(problem))
+            x, y = column * self.width * share, top + _BLANK * row + 20
             self._write(f"{'abcdefgh'[at]})", x, y - 7, 9)
-            size = min(9, 9 * _ANSWER / max(len(answer), 1))
+            size = min(9, 9 * _ANSWER * share / max(len(answer), 1))
             self._write(answer * self.is_key, x + 24, y - 8, size, "monospace")
-            self._rule([(x + 20, y), (x + self.width / 2 - 20, y)])
+            self._rule([(x + 20, y), (x + self.width * share - 20, y)])
 
     def _boxes(self, problem: Problem, top: float) -> None:
         depths = problem.depths

@@ -10,7 +10,7 @@ from chesslab.assessment.moves import CallTree, is_short
 from chesslab.checking.causes.deciding import text_at
 from chesslab.checking.causes.twin import parsed
 from chesslab.core.scene import Scene
-from chesslab.core.words import brief, plural
+from chesslab.core.words import plural
 from chesslab.puzzles.search import search
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.recording.recorder import Recording
@@ -20,6 +20,7 @@ from chesslab.stepping.run import Run
 _BLANKS, _FOLLOWED = 8, 16  # calls that are written out, and that are followed to ask about one
 _HEAD = re.compile(r"(if|elif|else|for|while)\b|.*:$")  # of a block, which it may or may not run
 _CHOICES = 10  # that are followed
+_LONGEST_ANSWER = 100  # characters that one would still write on a line
 _LEAVES, _LONGEST_RESULT = 10, 9  # boxes side by side, and characters in each
 
 
@@ -88,13 +89,11 @@ def _on_calls(tree: CallTree, run: Run, asked_call: int) -> Iterator[Problem]:
     names, forms = {node: tree.written(call) for node, call in tree.calls.items()}, tree.forms
     if len({*names.values()}) == 1 and run.chosen:  # Only the board tells them apart.
         times, board = tree.search.tree.time_of, run.chosen.variable
-        names = {
-            node: f"{text} with {brief(board.at(times(node)))}" for node, text in names.items()
-        }
+        names = {node: f"{text} with {board.at(times(node))!r}" for node, text in names.items()}
         forms += f", with the value of {board.name} as it begins"
-    if len({*names.values()}) < 3:
-        return
     first = [*names.values()][:_BLANKS]
+    if len({*names.values()}) < 3 or max(map(len, first)) > _LONGEST_ANSWER:
+        return
     text = f"List the first {len(first)} calls of {tree.names}, in the order in which they begin."
     yield Problem(f"{text} Write each as just {forms}.", first)
     stack = [names[each] for each in tree.search.tree.path(asked_call)]
@@ -149,7 +148,8 @@ def _on_choices(run: Run, asked_call: int) -> Iterator[Problem]:
     boards = [] if rules.picture(()).style == "bare" else [*map(rules.picture, ((), *asked))]
     text = f"Count each choice that is added to “{run.variable}”, also one that is later undone. "
     text += f"Choice 1 stands for {rules.name_of(tree.choice[1])}. {'Draw' if boards else 'List'} "
-    text += f"all that stand just after choice {left} (left), and after choice {right} (right)."
+    a, b = ("left", "right") if boards else "ab"
+    text += f"all that stand just after choice {left} ({a}), and after choice {right} ({b})."
     text += run.chosen.how_to_read if run.chosen else ""
     yield Problem(text, [", ".join(map(rules.name_of, path)) for path in asked], boards=boards)
 

@@ -68,7 +68,7 @@ def worksheet(
             f"{drawn[-1].steps} steps."
         )
     if not all(each.paper.problems for each in chosen):
-        raise InputError("The function makes too few calls, and has too few values, to ask about.")
+        raise InputError("There is nothing to ask: it makes too few calls, or its values are long.")
     if not any(each.repeats for each in chosen):
         raise InputError(
             f"No line runs twice in {as_typed(function, chosen[0].case)}, so there is nothing to "

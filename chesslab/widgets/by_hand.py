@@ -26,6 +26,7 @@ from chesslab.widgets.picture import Picture
 from chesslab.widgets.wired import Line
 
 _MOST_STEPS = 500
+_WHOLE_VALUE = 200  # characters. The next move may depend on any part of a value.
 
 
 def by_hand(function: Any, /, *args: Any, **options: Any) -> Panel:
@@ -111,7 +112,7 @@ class ByHand(Panel):
         if scene := exercise.scene:
             self.picture.show(scene)
         set_visible(self.picture, bool(scene))
-        self.panes.value = panes_html(exercise.step, exercise.step.time)
+        self.panes.value = panes_html(exercise.step, exercise.step.time, _WHOLE_VALUE)
         asking = f"Move {exercise.done + 1} of {len(exercise.turns)}. {self.task}"
         self.prompt.value = as_text(
             "Run the cell again for another go." if exercise.is_over else asking

@@ -14,13 +14,13 @@ CODE_ROWS, _VARIABLES_WIDTH = 13, 40  # lines, and characters
 _PRINTED_ROWS = 100  # that can be scrolled back to
 
 
-def panes_html(step: Step, before: int) -> str:
+def panes_html(step: Step, before: int, width: int = _VARIABLES_WIDTH) -> str:
     """All the panes as one text, since each message to the browser costs milliseconds.
 
-    What has been printed since the time `before` is lit.
+    What has been printed since the time `before` is lit. A value is cut to `width` characters.
     """
     moment, prints = step.moment, bool(step.search.recording.outcome.printed)
-    variables = _rows(variable_lines(step, _VARIABLES_WIDTH))
+    variables = _rows(variable_lines(step, width))
     if handed_back := returned(step.search, step.time):
         variables += _rows([(handed_back, True)])
     stack = _rows((row, False) for row in moment.stack(6 if step.scene else 18))

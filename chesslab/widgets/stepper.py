@@ -97,6 +97,7 @@ class Stepper(Panel):
     def load(self, run: Run, time: int = 0) -> None:
         self.run, self._tree = run, tree_picture.TreeView(run.search)
         self._set_playing(self.clock.running and time > 0)
+        self.to_solution.description = f"Next {run.search.solution_name}"
         set_visible(self.to_solution, bool(run.search.solutions))
         set_visible(self.picture, run[0].scene is not None)
         self._show(min(time, run.search.end))

@@ -1,5 +1,7 @@
 """The right moves are written out here by hand."""
 
+from html import escape
+
 import pytest
 
 import chesslab as cl
@@ -151,3 +153,35 @@ def test_an_inner_function_may_name_a_variable_that_has_no_value_yet():
 def test_the_learner_is_told_how_a_row_of_numbers_is_read():
     panel = cl.by_hand(queens_growing_list, 3, task="n-queens")
     assert "as one column per row." in panel.prompt.value
+
+
+def nested(levels):
+    return [nested(levels - 1), levels] if levels else []
+
+
+def test_a_small_result_is_compared_although_it_is_deep():
+    panel = cl.by_hand(nested, 5)
+    for levels in range(4, -1, -1):
+        type_in(panel, f"nested({levels})")
+    for levels in range(6):
+        assert "another value" in type_in(panel, "return [[7]]")
+        assert type_in(panel, f"return {nested(levels)}").startswith("Right")
+
+
+def test_a_result_that_is_not_kept_is_called_neither_right_nor_wrong():
+    def many(n):
+        return [*range(1000)] if n == 0 else len(many(n - 1))
+
+    panel = cl.by_hand(many, 1)
+    type_in(panel, "many(0)")
+    assert "kept no copy" in type_in(panel, f"return {[*range(1000)]}")
+    assert type_in(panel, "return").startswith("Right")
+    assert "3 of 3 moves" in type_in(panel, "return 1000")
+
+
+def test_a_value_that_the_next_move_depends_on_is_shown_whole():
+    def count(words, at=0):
+        return 0 if words[at] == "history" else 1 + count(words, at + 1)
+
+    words = ["mathematics", "physics", "geography", "literature", "history"]
+    assert escape(repr(words)) in cl.by_hand(count, words).panes.value

@@ -345,3 +345,25 @@ def climb(n):
 def test_a_case_that_prints_as_an_address_is_refused():
     with pytest.raises(cl.InputError, match="does not show its case"):
         cl.worksheet(build(STAIRS, "stairs"), lambda rng: (object(),))
+
+
+def test_a_long_answer_is_whole_in_the_key_and_has_room(tmp_path):
+    class Days(Dice):
+        def options(self, path):
+            return ["Wednesday"] if len(path) < self.dice else []
+
+        def conflict(self, path, day):
+            return None
+
+        def is_solution(self, path):
+            return len(path) == self.dice
+
+    def solve(dice, total):
+        return list(Days(dice, total).solutions())
+
+    task = cl.Task("days", [(5, 0)], puzzle=Days)
+    cl.worksheet(solve, lambda rng: (5, 0), task=task).save(tmp_path / "exam.pdf")
+    sizes = {}
+    for page in PdfReader(tmp_path / "exam-key.pdf").pages:
+        page.extract_text(visitor_text=lambda text, *rest: sizes.update({text.strip(): rest[-1]}))
+    assert sizes[f"search() with {('Wednesday',) * 5}"] == 9

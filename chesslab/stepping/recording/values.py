@@ -14,6 +14,7 @@ from chesslab.core.pieces import Piece
 from chesslab.core.words import plural
 
 LONGEST_ROW = MAX_SIDE + 4  # Some programs put a margin round the board.
+_MOST_KEPT = (LONGEST_ROW,) * 3 + (4, 4, 0)  # items of a container, by how deep it lies
 ROWS = (list, tuple, deque, bytearray)
 CONTAINERS = (*ROWS, set, frozenset, dict, np.ndarray)
 SIMPLE = frozenset({int, bool, float, type(None)})
@@ -39,7 +40,7 @@ class _FrozenDict:
     items: tuple[tuple[Any, Any], ...]
 
 
-def frozen(value: Any, depth: int = 3) -> Any:
+def frozen(value: Any, level: int = 0) -> Any:
     """A copy that cannot change. What is too large, too deep or foreign becomes a few words."""
     kind = type(value)
     if kind in SIMPLE:
@@ -54,11 +55,11 @@ def frozen(value: Any, depth: int = 3) -> Any:
         fields = tuple(attributes(value).values()) if is_learners_object(value) else ()
         # An object that holds just a row and a column is as good as a square.
         return fields if is_pair(fields) else described(value)
-    if issubclass(kind, np.ndarray) or not depth or len(value) > LONGEST_ROW:
+    if issubclass(kind, np.ndarray) or len(value) > _MOST_KEPT[level]:
         return described(value)
     if issubclass(kind, dict):
-        return _FrozenDict(tuple((frozen(k), frozen(v, depth - 1)) for k, v in value.items()))
-    items = [item if type(item) is int else frozen(item, depth - 1) for item in value]
+        return _FrozenDict(tuple((frozen(k), frozen(v, level + 1)) for k, v in value.items()))
+    items = [item if type(item) is int else frozen(item, level + 1) for item in value]
     if issubclass(kind, set | frozenset):
         return frozenset(items)
     return tuple(items) if issubclass(kind, tuple) else FrozenList(items)
