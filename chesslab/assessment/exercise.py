@@ -1,21 +1,12 @@
 """The learner is the computer: the moves to make, and why another one is wrong."""
 
-import ast
-import re
 from typing import Any
 
-from chesslab.assessment.moves import CallTree, Turn, is_short, turns_of
-from chesslab.checking.values import judge_value
+from chesslab.assessment.moves import Turn, turns_of
 from chesslab.core.scene import Scene
-from chesslab.core.words import brief
-from chesslab.puzzles.forms import plain
 from chesslab.puzzles.puzzle import objection, offered
-from chesslab.stepping.calls import Call
 from chesslab.stepping.narration import which_solution
-from chesslab.stepping.recording.guard import is_inert
-from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.refusals import site_of
-from chesslab.stepping.run import Run
 from chesslab.stepping.search import Search
 from chesslab.stepping.step import Step
 
@@ -105,92 +96,3 @@ class Choosing(Exercise):
             return f"Now {self.rules.name_of(choice)} is taken back."
         made = f"{self.rules.sentence_for(choice)}."
         return " ".join([made, *which_solution(self.search, turn.node)])
-
-
-class Calling(Exercise):
-    """For any function: type the next call's arguments, or what this call returns."""
-
-    def __init__(self, run: Run) -> None:
-        self.tree = CallTree(run)
-        first, *turns = turns_of(self.tree.search)
-        super().__init__(self.tree.search, turns, first.time, first.node)
-
-    def answer_text(self, text: str) -> str:
-        """Take a whole move, as in `stairs(3)` or `return 2`."""
-        if found := re.fullmatch(r"return\b(.*)", text := text.strip(), re.IGNORECASE):
-            turn = self.turns[self.done]
-            if found[1] and not (turn.is_forward or is_inert(self.tree.calls[turn.node].result)):
-                return "The kit has kept no copy of this result to compare. Type just return."
-            return self.answer(False, found[1])
-        if not (found := re.fullmatch(r"(\w+)\(.*\)", text)):
-            return "Is that a call or a result? Type the whole call, or begin with the word return."
-        helpers = {each.name for each in self.search.recording.functions}
-        if found[1] in helpers - {each.name for each in self.tree.calls.values()}:
-            return f"Only the calls of {self.tree.names} are asked for. Do {found[1]} in your head."
-        return self.answer(True, text)
-
-    def _objection(self, turn: Turn, is_forward: bool, said: str) -> str | None:
-        recording, call = self.search.recording, self.tree.calls[turn.node]
-        number = self.search.tree.choice[turn.node]
-        time = recording.began[number] - 1 if turn.is_forward else recording.ended[number]
-        moment = Moment(recording, time)
-        text = moment.function.text_of(moment.line) if moment.function else ""
-        line = f"line {moment.line} (“{text}”)"
-        if is_forward != turn.is_forward:
-            if turn.is_forward:
-                return f"It makes a call first: follow it to {line}."
-            return f"No call of {self.tree.names} is left to make in it. Its last step is {line}."
-        if is_forward:
-            return self._objection_to_call(said, call, line)
-        may_be_left_out = call.result is None or not is_short(call.result)
-        is_right = any(_gives(each, {"": call.result}, [""]) for each in (said, f"({said})"))
-        if is_right or may_be_left_out and not said.strip():
-            return None
-        own = (self.tree.calls[each].result for each in self.search.tree.children(turn.node))
-        if call.result is None:
-            return f"It ends on {line}, and gives no value. Type just return."
-        is_worked_out = _values(said) is not None
-        advice = (
-            "That gives another value." if is_worked_out else "Give the value itself, worked out."
-        )
-        reason = f"It ends on {line}. {advice}"
-        if not is_short(call.result):
-            return f"{reason} Its result is long, so you may just type return."
-        results = ", ".join(map(brief, own))
-        return f"{reason} Its own calls gave {results}." if results else reason
-
-    def _objection_to_call(self, said: str, call: Call, line: str) -> str | None:
-        name, _, values = said.removesuffix(")").partition("(")
-        if name == call.name and _gives(values, call.arguments, self.tree.asked(call)):
-            return None
-        if _values(values) is None:
-            quotes = " A text needs its quotes." * (str in map(type, call.arguments.values()))
-            return f"Give each argument of the call on {line} as a value, worked out.{quotes}"
-        return f"Work out the call on {line}."
-
-    def _sentence(self, turn: Turn) -> str:
-        call = self.tree.calls[turn.node]
-        what = "begins" if turn.is_forward else f"returns {brief(call.result)}"
-        return f"{self.tree.written(call)} {what}."
-
-
-def _values(text: str) -> tuple[list[Any], dict[str, Any]] | None:
-    """Those with no name, and those with one. None if one is not worked out, such as `n - 1`."""
-    try:
-        call: Any = ast.parse(f"f({text})", mode="eval").body
-        named = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
-        return [*map(ast.literal_eval, call.args)], named
-    except (SyntaxError, ValueError, TypeError, AttributeError):
-        return None
-
-
-def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
-    """The values that are asked for, or all. A lone word needs no quotes."""
-    unnamed, named = _values(text) or ([text.strip()], {})
-    for names in (asked, [*right]):
-        said = dict(zip(names, unnamed, strict=False)) | named
-        fits = len(said) == len(unnamed) + len(named) and {*asked} <= said.keys() <= right.keys()
-        kept = (name for name in said if is_inert(right[name]))
-        if fits and not any(judge_value(plain(said[name]), right[name]) for name in kept):
-            return True
-    return False

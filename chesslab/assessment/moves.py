@@ -1,11 +1,15 @@
 """A run as a row of single moves: down to a choice or into a call, and back again."""
 
+from inspect import CO_VARARGS, CO_VARKEYWORDS
 from typing import Any, NamedTuple
 
 from chesslab.core.errors import InputError
+from chesslab.core.words import brief
 from chesslab.stepping.blanks import what_is_left
 from chesslab.stepping.calls import Call, call_of
 from chesslab.stepping.recording.guard import is_inert
+from chesslab.stepping.recording.recorder import Recording
+from chesslab.stepping.recording.variable import GONE
 from chesslab.stepping.run import Run
 from chesslab.stepping.search import Search
 
@@ -45,13 +49,23 @@ def is_short(value: Any) -> bool:
     return is_inert(value) and len(repr(value)) <= _LONGEST_VALUE
 
 
+def _as_typed(recording: Recording, number: int) -> Call:
+    """What `**options` holds are arguments like the others. `*items` comes last, with its star."""
+    call, flags = call_of(recording, number), recording.function[number].code.co_flags
+    options = call.arguments.popitem()[1] if flags & CO_VARKEYWORDS else {}
+    starred = [call.arguments.popitem()] if flags & CO_VARARGS else []
+    return call._replace(arguments=call.arguments | options | {f"*{k}": v for k, v in starred})
+
+
 class CallTree:
     """The recursive calls of a run, or all its calls if none is recursive."""
 
     def __init__(self, run: Run) -> None:
         self.search = search = Search(run.search.recording, draw=run.search.scene)
-        numbers = enumerate(search.tree.choice[1:], 1)
-        self.calls = {node: call_of(search.recording, number) for node, number in numbers}
+        recording, numbers = search.recording, [*enumerate(search.tree.choice[1:], 1)]
+        self.calls = {node: _as_typed(recording, number) for node, number in numbers}
+        unanswered = ((node, n) for node, n in numbers if recording.returned[n] is GONE)
+        self.raising = {node for node, n in unanswered if not recording.function[n].is_generator}
 
     def asked(self, call: Call) -> list[str]:
         """The parameters that tell this function's calls apart, and are short enough to write."""
@@ -62,7 +76,12 @@ class CallTree:
         ]
 
     def written(self, call: Call) -> str:
-        return f"{call.name}({', '.join(repr(call.arguments[name]) for name in self.asked(call))})"
+        asked = ((name, call.arguments[name]) for name in self.asked(call))
+        values = (each for name, held in asked for each in (held if name[0] == "*" else [held]))
+        return f"{call.name}({', '.join(map(repr, values))})"
+
+    def outcome(self, node: int) -> str:
+        return "an error" if node in self.raising else brief(self.calls[node].result)
 
     @property
     def names(self) -> str:

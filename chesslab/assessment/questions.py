@@ -4,13 +4,13 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from chesslab.assessment.moves import CallTree, is_short
 from chesslab.checking.causes.deciding import text_at
 from chesslab.checking.causes.twin import parsed
 from chesslab.core.scene import Scene
-from chesslab.core.words import plural
 from chesslab.puzzles.search import search
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.recording.recorder import Recording
@@ -18,7 +18,6 @@ from chesslab.stepping.recording.variable import GONE
 from chesslab.stepping.run import Run
 
 _BLANKS, _FOLLOWED = 8, 16  # calls that are written out, and that are followed to ask about one
-_HEAD = re.compile(r"(if|elif|else|for|while)\b|.*:$")  # of a block, which it may or may not run
 _CHOICES = 10  # that are followed
 _LONGEST_ANSWER = 100  # characters that one would still write on a line
 _LEAVES, _LONGEST_RESULT = 10, 9  # boxes side by side, and characters in each
@@ -118,14 +117,14 @@ def _on_results(tree: CallTree) -> Iterator[Problem]:
 
     levels = max((n for n in range(1, min(shape.height, 6) + 1) if leaves(n) <= _LEAVES), default=0)
     nodes = [node for node in tree.calls if shape.depth[node] <= levels]
-    results = [repr(tree.calls[node].result) for node in nodes]
-    if len(nodes) > 2 and len({*results}) > 1 and max(map(len, results)) <= _LONGEST_RESULT:
+    results = [*map(tree.outcome, nodes)]
+    is_kept = all(is_short(tree.calls[node].result) for node in nodes)
+    if is_kept and nodes[2:] and len({*results}) > 1 and max(map(len, results)) <= _LONGEST_RESULT:
         text = (
             f"Each box is a call of {tree.names}, with its own calls below it, from left to right. "
         )
-        text += "Write in what each returns." + " Deeper calls are left out." * (
-            levels < shape.height
-        )
+        text += "Write in what each returns" + ", or “an error”" * bool(tree.raising) + "."
+        text += " Deeper calls are left out." * (levels < shape.height)
         yield Problem(text, results, [shape.depth[node] for node in nodes])
 
 
@@ -155,22 +154,26 @@ def _on_choices(run: Run, asked_call: int) -> Iterator[Problem]:
 
 
 def _on_variables(recording: Recording) -> list[Problem]:
-    """For code with no recursion: the values halfway through its busiest line."""
-    waiting = {time - 1 for time in recording.began}  # Such a line goes on when its call returns.
-    texts = {t: text_at(recording, t) for t in range(1, len(recording)) if t not in waiting}
+    """For code with few calls: the values just after its busiest line."""
+    # A line that makes a call goes on when that returns. The call begins on its `def`.
+    midway = {time - back for time in recording.began for back in (0, 1)}
+    texts = {t: text_at(recording, t) for t in range(1, len(recording)) if t not in midway}
     # A paper has no line numbers, so a line is known only by its text.
     listed = Counter(line.partition(" #")[0].strip() for line in _listing(recording))
-    usable = (time for time, text in texts.items() if listed[text] < 2 and not _HEAD.match(text))
-    events = [recording.events[time] for time in usable]
-    if len({*events}) == len(events):
-        return []
-    busiest = max(dict.fromkeys(events), key=events.count)
-    times = [time for time in texts if recording.events[time] == busiest]
-    moment = Moment(recording, times[count := min(len(times) // 2, 3)])
-    values: dict[str, Any] = {k: v for k, v in moment.variables.items() if is_short(v)}
-    if not (moment.function and values):
-        return []
-    line, names = moment.function.text_of(moment.line), [*values][-4:]
-    text = f"One call has just run “{line}”, {plural(count + 1, 'time')} so far."
-    text += f" Give {', '.join(names)}."
-    return [Problem(text, [f"{name} = {values[name]!r}" for name in names])]
+    runs = Counter(text for text in texts.values() if listed[text] == 1 and _is_one_step(text))
+    for line, total in runs.most_common() if not listed["try:"] else ():  # It may cut one short.
+        times, count = [time for time in texts if texts[time] == line], min(total // 2, 3)
+        values = {k: v for k, v in Moment(recording, times[count]).variables.items() if is_short(v)}
+        if count and (names := [*values][-4:]):
+            text = f"In all calls together, “{line}” has just run to its end {count + 1} times."
+            text += f" Give {', '.join(names)} in the call that ran it last."
+            return [Problem(text, [f"{name} = {values[name]!r}" for name in names])]
+    return []
+
+
+def _is_one_step(line: str) -> bool:
+    """Not if it heads a block, is a part of a statement, or is left and taken up again."""
+    with suppress(SyntaxError, IndexError):
+        is_head = hasattr(ast.parse(line).body[0], "body")
+        return not (is_head or re.search(r"\b(for|yield)\b", line))
+    return False

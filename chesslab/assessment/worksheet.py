@@ -96,8 +96,11 @@ def _drawn(
     for case in different.values():
         if " object at 0x" in (call := as_typed(function, case)):
             raise InputError(f"{call} does not show its case. Give the class a __repr__.")
+        dice = random.getstate()
         run = trace(code.fresh(), *deepcopy(case), **{"max_lines": MAX_LINES, **options})
         require_end(run, call)
+        if random.getstate() != dice:
+            raise InputError(f"{call} draws random numbers, so nobody could work it out by hand.")
         if len(run) > _MOST_STEPS:
             too_long.append((len(run), call))
         else:

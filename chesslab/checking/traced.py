@@ -61,7 +61,9 @@ def record(recording: Recording, read: Callable[[Recording], Run]) -> Run:
 
 def plan_call(function: Any, args: Case, kwargs: dict[str, Any]) -> Plan:
     options = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
-    task = None if _takes_task(function) else kwargs.pop("task", None)
+    shared = {"piece", "size"}.intersection(_parameters(function)[len(args) :])
+    kwargs |= {name: options[name] for name in shared if options.get(name) is not None}
+    task = None if "task" in _parameters(function) else kwargs.pop("task", None)
     if task is not None and not isinstance(task, Task):
         own = _reported.get(task) if isinstance(task, str) else None
         try:
@@ -122,12 +124,10 @@ def _told_by(judge: Judge, function: Any, args: Case) -> dict[str, Any]:
     return {"told": judge.puzzle, "picture": judge.task.picture, **judging}
 
 
-def _takes_task(function: Any) -> bool:
-    try:
-        parameters = inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        return False
-    return "task" in parameters
+def _parameters(function: Any) -> list[str]:
+    with suppress(TypeError, ValueError):
+        return [*inspect.signature(function).parameters]
+    return []
 
 
 def task_option(function: Any, task: Task) -> list[str]:
@@ -136,4 +136,6 @@ def task_option(function: Any, task: Task) -> list[str]:
     if TASKS.get(name) is not task:
         name += " (your own)" if name in TASKS else ""
         _reported[name] = task
-    return [] if _takes_task(function) else [f"task={json.dumps(name, ensure_ascii=False)}"]
+    return (
+        [] if "task" in _parameters(function) else [f"task={json.dumps(name, ensure_ascii=False)}"]
+    )

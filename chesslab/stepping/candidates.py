@@ -172,15 +172,15 @@ class Candidate:
 
     @property
     def is_out_of_order(self) -> bool:
-        """Has this row gaps, or does it break a rule only as we read it, from its front?"""
+        """A path grows at its end, has no gaps, and breaks no rule by its order alone."""
         tree, puzzle = self.sample, self.puzzle
-        made = ((tuple(above), tree.choice[node]) for node, above in tree.walk())
-        faults = [(*path, choice) for path, choice in made if objection(puzzle, path, choice)]
         longer = ((a, b) for a, b in pairwise(tree.nodes) if tree.depth[b] == tree.depth[a] + 1)
         inserts = self.descent.is_recursive and any(tree.parent[b] != a for a, b in longer)
+        made = ((tuple(above), tree.choice[node]) for node, above in tree.walk())
+        faults = ((*path, choice) for path, choice in made if objection(puzzle, path, choice))
         is_free = is_only_rules(puzzle) and not puzzle.is_ordered
-        is_reordered = is_free and any(legal_orders(puzzle, each) for each in faults[:_FEW])
-        return bool(tree.jumbled or faults and inserts or is_reordered)
+        is_reordered = is_free and any(legal_orders(puzzle, each) for each in islice(faults, _FEW))
+        return inserts or self.is_row and bool(tree.jumbled or is_reordered)
 
     @lazy
     def score(self) -> float:
@@ -194,7 +194,7 @@ class Candidate:
         is_idle = tree.times[-1] <= since  # as the items that are handed in
         if not (self.obedience and (is_start or not is_idle and self._grows(growth))):
             return 0
-        if self.misses_the_start or self.is_foreign or self.is_row and self.is_out_of_order:
+        if self.misses_the_start or self.is_foreign or self.is_out_of_order:
             return 0
         variety = 1 - 1 / (len(set(tree.choice[1:])) + 1)
         marks = self.obedience, growth.by_ones, growth.deepens, growth.shrinks, variety

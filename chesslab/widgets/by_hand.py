@@ -7,7 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from chesslab.assessment.exercise import Calling, Choosing
+from chesslab.assessment.calling import Calling
+from chesslab.assessment.exercise import Choosing
 from chesslab.assessment.moves import MAX_LINES, require_end
 from chesslab.assessment.repeatable import IN_ORDER, Repeatable
 from chesslab.checking.report import Report
@@ -93,6 +94,7 @@ class ByHand(Panel):
         self.task = f"Type the next call, as {tree.forms} with its values. "
         self.task += "Its other arguments may be left out. " * is_brief
         self.task += "Or, if this call ends first, type return and what it returns. Press Enter."
+        self.task += " If an exception ends it, type raise." * bool(tree.raising)
         self.task += tree.search.unseen
         self.enter = self.guarded(lambda text: self._move(partial(exercise.answer_text, text)))
         return [Line(self.enter, description="your move")]

@@ -5,7 +5,7 @@ from html import escape
 import pytest
 
 import chesslab as cl
-from tests.assessment.test_worksheet import stairs
+from tests.assessment.test_worksheet import SHARES, stairs
 from tests.programs.build import build
 from tests.programs.own_puzzles import Dice
 from tests.programs.right import queens_growing_list, queens_overwriting, queens_tuple_copies
@@ -185,3 +185,55 @@ def test_a_value_that_the_next_move_depends_on_is_shown_whole():
 
     words = ["mathematics", "physics", "geography", "literature", "history"]
     assert escape(repr(words)) in cl.by_hand(count, words).panes.value
+
+
+def test_starred_arguments_are_typed_as_in_a_call():
+    def total(*items, start=0):
+        return total(*items[1:], start=start + items[0]) if items else start
+
+    panel = cl.by_hand(total, 1, 2, 3)
+    assert type_in(panel, "total((2, 3), start=1)").startswith("Not yet")
+    for move in ("total(2, 3, start=1)", "total(3, start=3)", "total(start=6)"):
+        assert type_in(panel, move).startswith("Right")
+
+
+def test_a_call_that_an_exception_ends_returns_nothing():
+    panel = cl.by_hand(build(SHARES, "safely"), 1)
+    type_in(panel, "share(0)")
+    assert "Type raise" in type_in(panel, "return None")
+    assert type_in(panel, "raise ZeroDivisionError") == "Right. An exception ends share(0)."
+    other = cl.by_hand(stairs, 2)
+    type_in(other, "stairs(1)")
+    assert "with no exception" in type_in(other, "raise")
+
+
+class Link:
+    def __init__(self, rest=None):
+        self.rest = rest
+
+    def length(self, unit, so_far):
+        return self.rest.length(unit, so_far + unit) if self.rest else so_far
+
+
+def test_an_object_is_left_out_of_a_call_and_nothing_passes_for_it():
+    def length(link):
+        return 1 + length(link.rest) if link else 0
+
+    panel = cl.by_hand(length, Link(Link()))
+    assert "kept no copy" in type_in(panel, "length(None)")
+    for move in ("length()", "length(None)"):
+        assert type_in(panel, move).startswith("Right")
+    assert cl.trace(length, Link(Link()))[2].variables == {"link.rest": None}
+    panel = cl.by_hand(Link(Link()).length, 5, 0)
+    assert type_in(panel, "length(5, 6)").startswith("Not yet")
+    assert type_in(panel, "length(5, 5)").startswith("Right")
+
+
+@pytest.mark.parametrize("said", ["-inf", "float('-inf')", "-math.inf", '-float("inf")'])
+def test_infinity_can_be_typed(said):
+    def turn(bound):
+        return turn(-bound) if bound > 0 else 0
+
+    panel = cl.by_hand(turn, float("inf"))
+    assert type_in(panel, "turn(inf)").startswith("Not yet")
+    assert type_in(panel, f"turn({said})").startswith("Right")

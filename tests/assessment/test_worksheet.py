@@ -132,6 +132,7 @@ def test_the_answers_are_in_the_key_alone(tmp_path, paper, inches):
         ("def stairs(n):\n    while True:\n        n += 1", lambda rng: 1, 1, "never ends"),
         ("def stairs(n):\n    return n[0]", lambda rng: 1, 1, r"stairs\(1\) crashes"),
         ("def stairs(n):\n    return ... + n", lambda rng: 1, 1, r"stairs\(1\) is not written"),
+        ("import random\ndef stairs(n):\n    return random.random()", lambda rng: 1, 1, "random"),
         (STAIRS, [3, 4], 1, "a maker of cases"),
         ("class stairs:\n    pass", lambda rng: (), 1, "prints a function"),
     ],
@@ -237,7 +238,7 @@ def test_a_line_that_waits_for_a_helper_is_counted_once():
     source = "def two():\n    return 2\ndef total(n):\n    found = 0\n"
     source += "    for each in range(n):\n        found += two()\n    return found"
     (paper,) = cl.worksheet(build(source, "total"), lambda rng: 4)._papers
-    assert "“found += two()”, 3 times so far" in paper.problems[-1].text
+    assert "“found += two()” has just run to its end 3 times" in paper.problems[-1].text
     assert paper.problems[-1].answers == ["n = 4", "found = 6", "each = 2"]
 
 
@@ -338,7 +339,7 @@ def climb(n):
     return rests
 """
     (paper,) = cl.worksheet(build(source, "climb"), lambda rng: (12,))._papers
-    assert "has just run “rests += 2”, 2 times" in paper.problems[0].text
+    assert "“rests += 2” has just run to its end 2 times" in paper.problems[0].text
     assert paper.problems[0].answers == ["n = 12", "height = 8", "rests = 4"]
 
 
@@ -367,3 +368,57 @@ def test_a_long_answer_is_whole_in_the_key_and_has_room(tmp_path):
     for page in PdfReader(tmp_path / "exam-key.pdf").pages:
         page.extract_text(visitor_text=lambda text, *rest: sizes.update({text.strip(): rest[-1]}))
     assert sizes[f"search() with {('Wednesday',) * 5}"] == 9
+
+
+MEMOISED = """\
+def remembering(function):
+    known = {}
+    def wrapper(*case):
+        if case not in known:
+            known[case] = function(*case)
+        return known[case]
+    return wrapper
+@remembering
+def down(n):
+    return n and down(n - 1)
+"""
+SHARES = """\
+def share(n):
+    return 6 // n + share(n - 1)
+def safely(n):
+    try:
+        return share(n)
+    except ZeroDivisionError:
+        return -1
+"""
+
+
+def answers_of(function, *case):
+    (paper,) = cl.worksheet(function, lambda rng: case)._papers
+    return [[*each.answers] for each in paper.problems]
+
+
+@pytest.mark.parametrize("source", [MEMOISED, MEMOISED.replace("@remembering\n", "")])
+def test_a_home_made_decorator_runs_once_for_each_call(source):
+    down = build(source + "down = remembering(down)" * ("@" not in source), "down")
+    assert answers_of(down, 1)[0] == ["wrapper(1)", "down(1)", "wrapper(0)", "down(0)"]
+
+
+def test_a_call_that_raises_has_no_result_in_the_key():
+    source = SHARES.replace("6 // n + share(n - 1)", "6 // n if n < 2 else share(1) + share(n - 2)")
+    assert answers_of(build(source, "safely"), 2)[2] == ["an error", "6", "an error"]
+
+
+def test_a_key_never_holds_the_few_words_that_stand_for_an_object():
+    source = "class N:\n    pass\ndef f(n):\n    return n and (f(n - 1), N())[1]"
+    assert "<N>" not in repr(answers_of(build(source, "f"), 3))
+
+
+def test_the_runs_of_a_line_are_counted_over_all_calls():
+    source = (
+        "def f(n):\n    total = 0\n    for each in range(3):\n        total += each\n"
+        "    return total\ndef g(n): return f(n) + f(n)"
+    )
+    (paper,) = cl.worksheet(build(source, "g"), lambda rng: 7)._papers
+    assert "“total += each” has just run to its end 4 times" in paper.problems[-1].text
+    assert paper.problems[-1].answers == ["n = 7", "total = 0", "each = 0"]

@@ -153,11 +153,8 @@ def orders(items, order, found):
 """
     orders = build(source, "orders")
     run = cl.trace(lambda items: orders(items, [], []), [*"abc"], task="permutations")
-    assert [step.sentence for step in run[2:5]] == [
-        "The choices are now ['b', 'a'].",
-        "The choices are now ['c', 'b', 'a']. That is solution 1.",
-        "The choices are now ['b', 'a'].",
-    ]
+    assert not [step for step in run if "taken back" in step.sentence]
+    assert len(run.search.tree) - 1 == len(run.calls) - 1 == 1 + 1 + 2 + 6  # a node for each call
 
 
 def test_the_tours_that_a_set_of_visited_squares_holds_are_counted():
@@ -215,7 +212,8 @@ def subsets_from_the_front(items):
 @pytest.mark.parametrize("subsets", [subsets_by_size, subsets_by_masks, subsets_from_the_front])
 def test_a_board_of_subsets_is_shown_with_no_count(subsets):
     run = cl.trace(subsets, [1, 2, 3], task="subsets")
-    assert run.chosen.has_rules and run.solutions is None
+    assert run.solutions is None
+    assert run.chosen is None if subsets is subsets_from_the_front else run.chosen.has_rules
     assert "solution" not in TreeView(run.search).sheet(run.search.end).description
 
 

@@ -129,3 +129,12 @@ def test_a_row_that_is_filled_in_another_order_is_not_judged(function, n, puzzle
     run = cl.trace(function, n, task=cl.Task("rows", [n], puzzle=puzzle))
     assert run.solutions is None and not run.trouble
     assert not [step for step in run if "rule" in step.sentence or "taken back" in step.sentence]
+
+
+def test_queens_that_are_put_in_front_make_no_false_tree():
+    def queens(n, cols=()):
+        safe = (c for c in range(n) if all(abs(c - d) not in (0, k) for k, d in enumerate(cols, 1)))
+        return 1 if len(cols) == n else sum(queens(n, (col, *cols)) for col in safe)
+
+    # The search of four queens has 17 nodes: Knuth, The Art of Computer Programming, 7.2.2.
+    assert len(cl.trace(queens, 4).search.tree) - 1 == 17

@@ -510,3 +510,10 @@ def test_a_tree_of_whole_calls_only_names_the_arguments_that_never_change():
     search = cl.trace(ways, [5, 7], 0).search
     assert search.node_label(1, in_full=True) == "ways(coins=[5, 7], at=0)"
     assert search.node_label(2, in_full=True) == "ways(coins, at=1)"
+
+
+def test_a_function_gets_the_size_that_it_has_a_parameter_for():
+    def grow(n, size=1):
+        return grow(n - 1, 2 * size) if n else size
+
+    assert [cl.trace(grow, 2, *rest, size=3).result for rest in ((), (5,))] == [12, 20]

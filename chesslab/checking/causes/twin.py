@@ -78,7 +78,7 @@ def _is_risky(tree: ast.Module) -> bool:
 def _twin_of_function(entry: Any, helpers: dict[str, Any]) -> Twin | None:
     owner, entry = getattr(entry, "__self__", None), getattr(entry, "__func__", entry)
     reached: dict[str, Any] = {"__entry__": type(owner) if owner else entry}
-    trees: dict[Any, tuple[str, ast.Module]] = {}
+    trees: dict[Any, tuple[str, Any]] = {}
     for thing in (to_do := [*reached.values()]):
         own = [thing] if getattr(thing, "__name__", "") == "<lambda>" else functions_of(thing)
         own = [f for f in own if is_learners(f.__code__, {}, f.__globals__) or f is entry]
@@ -88,7 +88,7 @@ def _twin_of_function(entry: Any, helpers: dict[str, Any]) -> Twin | None:
         if not (own or is_exception or home.lstrip("_").split(".")[0] in _HARMLESS):
             return None
         if own and own[0].__name__ != "<lambda>":
-            if not (tree := _definition(thing.__name__, own[0])) or not _stands_alone(tree):
+            if not (tree := _definition(thing, own[0])) or not _stands_alone(tree):
                 return None
             trees[thing] = own[0].__code__.co_filename, tree
         # Its decorators and defaults need names too, and so do lines that can never run.
@@ -115,7 +115,7 @@ def _twin_of_function(entry: Any, helpers: dict[str, Any]) -> Twin | None:
             exec(compile(tree, file, "exec", dont_inherit=True), names)
         for name, thing in reached.items():
             if callable(thing) and thing in trees:
-                names[name] = names[thing.__name__]
+                names[name] = names[trees[thing][1].body[0].name]
             elif getattr(thing, "__name__", "") == "<lambda>":
                 names[name] = FunctionType(thing.__code__, names, None, thing.__defaults__)
         if not owner:
@@ -147,13 +147,16 @@ def globals_of(table: SymbolTable) -> Iterator[str]:
         yield from globals_of(inner)
 
 
-def _definition(name: str, inside: FunctionType) -> ast.Module | None:
-    code = inside.__code__
+def _definition(thing: Any, inside: FunctionType) -> ast.Module | None:
+    """None if that would make something else, as after `fib = cache(fib)`."""
+    code, is_class = inside.__code__, isinstance(thing, type)
+    name = (thing if is_class else inside).__name__
     for node in ast.walk(parsed(code.co_filename)):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             first = min(each.lineno for each in (node, *node.decorator_list))
             if first <= code.co_firstlineno <= (node.end_lineno or 0):
-                return ast.Module([node], [])
+                is_alike = is_class or bool(node.decorator_list) == (thing is not inside)
+                return ast.Module([node], []) if is_alike else None
     return None
 
 

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
-from types import FunctionType
+from types import CellType, FunctionType
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE
@@ -119,7 +119,14 @@ def takes(function: Any, count: int) -> bool:
 def functions_of(thing: Any) -> list[FunctionType]:
     parts = vars(thing).values() if isinstance(thing, type) else [thing]
     parts = [inspect.unwrap(getattr(each, "__func__", each)) for each in parts]
-    return [each for each in parts if isinstance(each, FunctionType)]
+    return [_undecorated(each) for each in parts if isinstance(each, FunctionType)]
+
+
+def _undecorated(outer: FunctionType) -> FunctionType:
+    """A home-made wrapper may not say what it wraps. But it has taken that function's name."""
+    held = (cell.cell_contents for cell in outer.__closure__ or () if cell != CellType())
+    inner = (each for each in held if isinstance(each, FunctionType))
+    return next((each for each in inner if each.__globals__.get(each.__name__) is outer), outer)
 
 
 def calls_into(things: dict[str, Any], count: int, arguments: str) -> list[str]:

@@ -20,6 +20,7 @@ from chesslab.stepping.recording.values import (
     Opaque,
     described,
     frozen,
+    is_learners_object,
     thawed,
 )
 
@@ -72,7 +73,8 @@ class Variable:
         if shell is not list and shell is not set and shell is not dict:
             if not (issubclass(shell, CONTAINERS) or shell is str and not self.fetch):
                 self._unchanging = value  # What changes within an object is in its `parts`.
-                whole = described(value) if self.parts else frozen(value)
+                has_parts = self.parts and is_learners_object(value)
+                whole = described(value) if has_parts else frozen(value)
                 return self._note(now, GONE if value is GONE else whole)
             if shell is tuple and _is_hashable(value):
                 self._unchanging = value
