@@ -62,8 +62,8 @@ def _grid_scene(grid: Grid, *square: int) -> Scene:
 
 _GRIDS = [[[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], [4, 3, 2, 1]], *(grid for (grid,) in SUDOKUS)]
 # The square with no option, or with the fewest, is in many places among these.
-_HOPELESS = ["1200 0030 0040 0000", "0120 3000 4000 0000", "0000 0004 0003 0210"]
-_HOPELESS += ["3000 2003 0001 0400", "3020 0010 1302 0000", "3021 0400 0000 0000"]
+_TRICKY = ["1200 0030 0040 0000", "0120 3000 4000 0000", "0000 0004 0003 0210"]
+_TRICKY += ["3000 2003 0001 0400", "3020 0010 1302 0000", "3021 0400 0000 0000"]
 # Taking the first empty square, a search makes over 60,000 calls here.
 _HARD = "000020000 003500104 000000209 802000030 300005900 010000052 270610008 009008006 000400000"
 
@@ -158,14 +158,14 @@ EXERCISES: list[Task | Prediction] = [
     replace(colouring.TASKS[0], name="colour-map", dialects={}),
     Task(
         "tightest-square",
-        [(grid,) for grid in (*_GRIDS, *map(grid_of, [*_HOPELESS, " ".join(["0" * 9] * 9)]))],
+        [(grid,) for grid in (*_GRIDS, *map(grid_of, [*_TRICKY, " ".join(["0" * 9] * 9)]))],
         valid=_judge_tightest,
         picture=_grid_scene,
         hints={"any": "Look at every empty square. One with no option at all is the tightest."},
     ),
     Task(
         "hopeless-sudoku",
-        [(grid,) for grid in (*_GRIDS[:2], *map(grid_of, _HOPELESS), *_GRIDS[2:])],
+        [(grid,) for grid in (*_GRIDS[:2], *map(grid_of, _TRICKY), *_GRIDS[2:])],
         reference=lambda grid: not all(_options(grid, *each) for each in Sudoku(grid).empty),
         picture=_grid_scene,
         hints={"any": "Is there an empty square for which options gives an empty list?"},

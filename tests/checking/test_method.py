@@ -204,10 +204,12 @@ def total(xs):
 
 @pytest.mark.parametrize("source", programs(REMEMBERING))
 def test_a_full_memo_is_not_taken_for_a_lack_of_recursion(source):
+    """A decorator can make its memo afresh. What a global held at first is not known."""
     used_before = build(source, "total")
     assert cl.check(used_before, SUMS).ok
     report = cl.check(used_before, SUMS, recursive=True)
-    assert report.verdict == "unjudged" and "may have held the answers" in report.message
+    assert report.verdict == ("right" if "@" in source else "unjudged")
+    assert report.ok or "may have held the answers" in report.message
     total = build(source, "total")
     assert all(cl.check(total, SUMS, recursive=True).ok for _ in range(3))
 

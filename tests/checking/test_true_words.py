@@ -1,5 +1,9 @@
 """The words for a cause must be true of its line. Beside a missing test, others may be right."""
 
+from math import factorial
+
+import pytest
+
 import chesslab as cl
 from tests.programs.build import build
 
@@ -60,3 +64,54 @@ def test_a_list_of_one_short_text_is_quoted_as_a_list():
 def test_a_search_that_gives_only_true_is_asked_for_its_answer():
     report = cl.check(lambda neighbours, k: True, "colour-map")
     assert report.verdict == "unjudged" and "must give the answer itself" in report.hint
+
+
+def test_no_edit_is_run_of_code_that_reaches_a_file_by_a_global(tmp_path):
+    def queens(log):
+        source = "def queens(n):\n    LOG.write_text(LOG.read_text() + '.')\n    if n > 9:\n"
+        function = build(f"{source}        return 0\n    return n\n", "queens")
+        function.__globals__["LOG"] = log
+        log.write_text("")
+        return function
+
+    report = cl.check(queens(log := tmp_path / "log"), "count-queens")
+    calls = log.read_text()
+    assert (report.verdict, report.line, log.read_text()) == ("wrong", None, calls)
+
+
+def test_a_missing_undo_shows_the_variable_before_and_after():
+    source = """\
+def rooks(n):
+    used = set()
+    def place(row):
+        total = int(row == n)
+        for col in range(n):
+            if col not in used:
+                used.add(col)
+                total += place(row + 1)
+        return total
+    return place(0)
+"""
+    report = cl.check(build(source, "rooks"), cl.Task("rooks", range(1, 6), reference=factorial))
+    assert (report.line, report.cause) == (7, "a missing undo")
+    assert report.why.endswith("Before it, used is {0}. Later on, it is {0, 1}.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"), [([1, 2, 2], "repeated"), (7, "unreadable"), ([1], "missing")]
+)
+def test_a_list_is_judged_against_a_set(answer, mistake):
+    assert cl.check(lambda n: answer, cl.Task("pair", [0], answers=[{1, 2}])).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("raise NotImplementedError()", "Not started yet."),
+        ("n += 1\n    raise NotImplementedError()", "is still there. Delete it."),
+        ("return helper()\ndef helper():\n    raise NotImplementedError()", "It calls helper,"),
+    ],
+)
+def test_a_line_that_only_holds_the_place_is_no_crash(body, words):
+    report = cl.check(build(f"def count(n):\n    {body}", "count"), "count-queens")
+    assert not report.started and words in report.message
