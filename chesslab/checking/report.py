@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 
-from chesslab.checking.causes.cause import Cause, function_at
 from chesslab.checking.causes.edits import Place
+from chesslab.checking.causes.explaining import function_at
+from chesslab.checking.causes.shown import Cause
 from chesslab.core.lazy import lazy
 from chesslab.core.process.progress import is_person_in_notebook
 from chesslab.core.scene import Scene

@@ -18,7 +18,7 @@ def test_before(recording: Recording, time: int) -> int | None:
         if _is_test(recording, earlier) and not is_own:
             return earlier
         if _is_loop(recording, earlier):
-            return _making_options(recording, earlier)
+            break
     return None
 
 
@@ -34,16 +34,6 @@ def _times_back(recording: Recording, time: int) -> list[int]:
     """Those at which this call has run a line of its own, the newest first."""
     call = recording.where(time)[0]
     return [t for t in range(time, recording.began[call], -1) if recording.where(t)[0] == call]
-
-
-def _making_options(recording: Recording, loop: int) -> int | None:
-    """A loop with no test may go through a list that its call has just made."""
-    read = re.findall(r"\w+", text_at(recording, loop))
-    lists = {each.name for each in recording.variables if each.name in read}
-    for earlier in _times_back(recording, loop):
-        if text_at(recording, earlier).split(" =")[0] in lists:
-            return earlier
-    return None
 
 
 def deciding(recording: Recording, time: int) -> int | None:

@@ -5,7 +5,6 @@ import gc
 import linecache
 import re
 import time
-from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
 from heapq import heappop, heappush
@@ -14,25 +13,13 @@ from operator import length_hint
 from typing import NamedTuple
 
 from chesslab.checking.attempt import ARGUMENT, RETURNED, Attempt, attempt
-from chesslab.checking.causes.edits import (
-    ADDING,
-    KINDS,
-    OF_ONE_VALUE,
-    Edit,
-    Place,
-    Scope,
-    applied,
-    kinds_for,
-)
+from chesslab.checking.causes.edits import OF_ONE_VALUE, Edit, applied
 from chesslab.checking.causes.metering import meters
 from chesslab.checking.causes.twin import Twin
 from chesslab.checking.judge import Judge
 from chesslab.checking.trial import Trial, is_excused, is_small
 from chesslab.puzzles.task import Case
 from chesslab.stepping.recording.guard import is_inert, run_guarded
-from chesslab.stepping.recording.moment import Moment
-from chesslab.stepping.recording.recorder import Recording
-from chesslab.stepping.run import Run
 
 # Work is counted in ticks, one for each call and each pass of a loop.
 _NO_CHANCE = 3_000  # So much work does not come right by chance.
@@ -51,19 +38,9 @@ class _Try(NamedTuple):
 
 
 class Mender:
-    """`suspects` has the lines that ran, the likeliest first. Those in `given` are right."""
+    """It tries the edits in their order, with more work for each in each round."""
 
-    def __init__(
-        self,
-        trial: Trial,
-        twin: Twin,
-        suspects: list[int],
-        set_up: set[int],
-        given: set[Place],
-        run: Run,
-        is_long: bool,
-        edits_of: Callable[[ast.Module, Scope], Iterator[Edit]],
-    ) -> None:
+    def __init__(self, trial: Trial, twin: Twin, edits: list[Edit], is_long: bool) -> None:
         assert (failure := trial.failure)
         self.twin, self.task = twin, replace(trial.task, max_lines=None)
         self.way = replace(trial.way, function=twin.function, dialect="", own_work=False)
@@ -79,30 +56,9 @@ class Mender:
         nodes = [node for _, tree in twin.trees for node in ast.walk(tree)]
         self.metered = [node for node, _, _ in meters(nodes)]
         self.unedited = [(node, {**vars(node)}) for node in nodes]
-        rank = {line: at for at, line in enumerate(dict.fromkeys(suspects))}
-
-        def likelihood(edit: Edit) -> tuple[bool, int, bool, int, int]:
-            has_run = edit.line in rank or edit.kind in ("entry", "global")  # These are no steps.
-            is_set_up = edit.line in set_up
-            # Another first value can make up for a fault in the search, so it is tried later.
-            kind = "mark" if is_set_up and edit.kind == "value" else edit.kind
-            # What is missing is shown at the last line where it would still be in time.
-            order = -edit.line if kind in ("undos", "gap") else rank.get(edit.line, 0)
-            order = 0 if kind == "part" else order  # Of so many, the smallest come first.
-            return not has_run, [*KINDS].index(kind), is_set_up, order, edit.growth
-
-        defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-        error = trial.failure.outcome.error
-        scope, kinds = _scope_of(run.search.recording, defined, error), kinds_for(error)
-        found = [e._replace(file=file) for file, tree in twin.trees for e in edits_of(tree, scope)]
-        found = [e for e in found if e.kind in kinds]
-        own = twin.trees[0][0] if twin.trees else ""
-        found = [e for e in found if e.place not in given or e.kind in ADDING and e.file == own]
-        if site := trial.failure.crash_site:  # An item that is added elsewhere hides a wrong index.
-            found = [e for e in found if e.kind not in ("mark", "base") or e.line == site.lineno]
         self.refuted: set[int] = set()
         self.hurdle: tuple[Judge, Case] | None = None  # the case that has refuted the last edit
-        self.edits = [Edit("", 0, []), *sorted(found, key=likelihood)]
+        self.edits = [Edit("", 0, []), *edits]
         is_endless = trial.failure.outcome.limit  # Most edits leave it so.
         ticks = _NO_CHANCE // 10 if is_endless else _NO_CHANCE
         self.waiting = [_Try(at + 1, at, ticks) for at in range(len(self.edits))]
@@ -235,20 +191,6 @@ class Mender:
         if self.only_prints and isinstance(made.outcome.result, list):
             made.outcome.result = None
         return made, this.ticks - length_hint(fuel)
-
-
-def _scope_of(recording: Recording, defined: set[str], error: BaseException | None) -> Scope:
-    """What the run has shown of its variables and functions."""
-    ran, variables = {each.name for each in recording.functions}, recording.variables
-    changes = (Moment(recording, time) for each in variables for time in each.times[1:50])
-    made = (each for each in changes if each.time > recording.began[each.call])  # not handed in
-    changing = {recording.function[call].name for moment in made for call in moment.calls}
-    empty = {each.name for each in variables if each.kind and not each.entries}
-    unset = re.search(r"'(\w+)'", str(error)) if isinstance(error, NameError) else None
-    containers, reading = {each.name for each in variables}, {*ran, "print"} - changing
-    used = (each.names if each.is_top_level else each.global_names for each in recording.functions)
-    outer = {name for names in used for name in names}
-    return Scope([], containers, empty, defined - ran, reading, outer, unset[1] if unset else "")
 
 
 def _miscounts(made: Attempt) -> bool:
