@@ -62,13 +62,15 @@ class Calling(Exercise):
         return self._objection_to_result(said[1], turn.node, line)
 
     def _objection_to_call(self, name: str, values: str, call: Call, line: str) -> str | None:
-        if name == call.name and _gives(values, _kept(call.arguments), self.tree.asked(call)):
+        if name != call.name:
+            return f"The call on {line} goes to {call.name}."
+        if _gives(values, _kept(call.arguments), asked := self.tree.asked(call)):
             return None
         if _values(values) is None:
             advice = "as a value, worked out, and written as under Variables"
             quotes = " A text needs its quotes." * (str in map(type, call.arguments.values()))
             return f"Give each argument of the call on {line} {advice}.{quotes}"
-        return f"Work out the call on {line}."
+        return f"Work out the call on {line}, as {call.name}({', '.join(asked)})."
 
     def _objection_to_result(self, said: str, node: int, line: str) -> str | None:
         result = self.tree.calls[node].result
@@ -121,6 +123,12 @@ def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
             unnamed = [*typed[: len(free) - 1], typed[len(free) - 1 :]]
         said = dict(zip(free, unnamed, strict=False)) | named
         fits = len(said) == len(unnamed) + len(named) and {*asked} <= said.keys() <= right.keys()
-        if fits and not any(judge_value(plain(said[name]), right[name]) for name in said):
+        if fits and all(_is_right(said[name], right[name]) for name in said):
             return True
     return False
+
+
+def _is_right(said: Any, right: Any) -> bool:
+    """By hand, a float may be rounded to three digits."""
+    rounded = (float(f"{right:.{digits}g}") for digits in range(3, 17) if type(right) is float)
+    return said in rounded or not judge_value(plain(said), right)

@@ -68,9 +68,12 @@ class Choosing(Exercise):
     def options(self) -> list[Any]:
         """What the rules offer. A program may fill the places in an order of its own."""
         tree = self.search.tree
-        usual = offered(self.rules, tree.choices(self.node))
-        is_usual = all(tree.choice[child] in usual for child in tree.children(self.node))
-        return usual if is_usual else sorted({*usual, *tree.choice[1:]}, key=repr)
+        usual = offered(self.rules, path := tree.choices(self.node))
+        if all(tree.choice[child] in usual for child in tree.children(self.node)):
+            return usual
+        taken = {self.rules.spot(choice, at) for at, choice in enumerate(path)}
+        every = sorted({*usual, *tree.choice[1:]}, key=repr)
+        return [each for each in every if self.rules.spot(each, len(path)) not in taken]
 
     def _objection(self, turn: Turn, is_forward: bool, said: Any) -> str | None:
         tree = self.search.tree

@@ -5,16 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from chesslab.assessment.listing import listing
 from chesslab.assessment.moves import CallTree, is_short
 from chesslab.checking.causes.deciding import text_at
-from chesslab.checking.causes.twin import parsed
 from chesslab.core.scene import Scene
-from chesslab.puzzles.search import search
 from chesslab.stepping.recording.moment import Moment
 from chesslab.stepping.recording.recorder import Recording
-from chesslab.stepping.recording.variable import GONE
 from chesslab.stepping.run import Run
 
 _BLANKS, _FOLLOWED = 8, 16  # calls that are written out, and that are followed to ask about one
@@ -51,37 +49,7 @@ def paper_of(run: Run, call: str) -> Paper:
     if run.result is not None and is_short(run.result) and not any(p.depths for p in problems):
         problems.append(Problem("What does the whole call return?", [repr(run.result)]))
     remarks = [f"#{run.search.unseen}"] * bool(run.search.unseen)
-    return Paper("", [*_listing(run.search.recording), "", f">>> {call}", *remarks], problems)
-
-
-def _listing(recording: Recording) -> Iterator[str]:
-    """The globals that it reads, and each function that ran."""
-    first_values: dict[str, Any] = {}
-    for function, start in zip(recording.function[1:], recording.began[1:], strict=True):
-        for each in recording.watchlist.globals[function]:
-            if each.name not in first_values:
-                first_values[each.name] = each.at(start)
-    yield from (f"{name} = {value!r}" for name, value in first_values.items() if value is not GONE)
-    listed: set[tuple[str, int | str]] = set()
-    for function in recording.functions:
-        first, lines = function.source
-        if (function.code.co_filename, first) not in listed:  # An inner one has been shown.
-            listed |= {(function.code.co_filename, first + at) for at in range(len(lines))}
-            owner = function.code.co_qualname.rpartition(".")[0]
-            lines = lines or [f"# The source of {function.name} is not known."]
-            yield from [f"# in the class {owner}"] * owner.isidentifier()
-            if (function.code.co_filename, owner) not in listed:
-                listed.add((function.code.co_filename, owner))
-                yield from _class_attributes(function.code.co_filename, owner)
-            yield from ["# solutions() runs this"] * (function.code is search.__code__)
-            yield from filter(str.strip, lines)
-
-
-def _class_attributes(file: str, owner: str) -> Iterator[str]:
-    classes = (e for e in ast.walk(parsed(file)) if isinstance(e, ast.ClassDef) and e.name == owner)
-    for line in (line for each in classes for line in each.body):
-        if isinstance(line, ast.Assign | ast.AnnAssign):
-            yield ast.unparse(line)
+    return Paper("", [*listing(run.search.recording), "", f">>> {call}", *remarks], problems)
 
 
 def _on_calls(tree: CallTree, run: Run, asked_call: int) -> Iterator[Problem]:
@@ -159,7 +127,7 @@ def _on_variables(recording: Recording) -> list[Problem]:
     midway = {time - back for time in recording.began for back in (0, 1)}
     texts = {t: text_at(recording, t) for t in range(1, len(recording)) if t not in midway}
     # A paper has no line numbers, so a line is known only by its text.
-    listed = Counter(line.partition(" #")[0].strip() for line in _listing(recording))
+    listed = Counter(line.partition(" #")[0].strip() for line in listing(recording))
     runs = Counter(text for text in texts.values() if listed[text] == 1 and _is_one_step(text))
     for line, total in runs.most_common() if not listed["try:"] else ():  # It may cut one short.
         times, count = [time for time in texts if texts[time] == line], min(total // 2, 3)
@@ -172,8 +140,8 @@ def _on_variables(recording: Recording) -> list[Problem]:
 
 
 def _is_one_step(line: str) -> bool:
-    """Not if it heads a block, is a part of a statement, or is left and taken up again."""
+    """Not if it heads a block, is a part of a statement, or leaves its call."""
     with suppress(SyntaxError, IndexError):
         is_head = hasattr(ast.parse(line).body[0], "body")
-        return not (is_head or re.search(r"\b(for|yield)\b", line))
+        return not (is_head or re.search(r"\b(for|yield|return)\b", line))
     return False

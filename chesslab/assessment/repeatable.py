@@ -7,7 +7,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from chesslab.checking.causes.twin import twin_of
-from chesslab.stepping.recording.guard import run_guarded
+from chesslab.core.board import Board
+from chesslab.core.pieces import Piece
+from chesslab.stepping.recording.guard import is_inert, run_guarded
 
 IN_ORDER = "Go through each set in sorted order."
 _TO_DEFINE = 5  # seconds
@@ -27,8 +29,11 @@ class Repeatable:
                 node.__class__, node.args, node.keywords = ast.Call, [inner], []
                 node.func = ast.copy_location(ast.Name(helper, ast.Load()), inner)
 
-    def fresh(self) -> Any:
-        return self.twin and run_guarded(self.twin.fresh, _TO_DEFINE, {}).result or self.function
+    def fresh(self, arguments: Any) -> Any:
+        """An object among the arguments would still belong to the original code."""
+        if not (self.twin and all(isinstance(e, Piece | Board) or is_inert(e) for e in arguments)):
+            return self.function
+        return run_guarded(self.twin.fresh, _TO_DEFINE, {}).result or self.function
 
     def _in_order(self, items: Any) -> Any:
         """No one can know the order that Python gives a set."""

@@ -9,16 +9,19 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+from chesslab.assessment.listing import require_whole
 from chesslab.assessment.moves import MAX_LINES, require_end
 from chesslab.assessment.printing import save_papers
 from chesslab.assessment.questions import Paper, paper_of
 from chesslab.assessment.repeatable import IN_ORDER, Repeatable
 from chesslab.checking.check import check
+from chesslab.checking.programs.outline import functions_of
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError, whole_number
 from chesslab.core.words import plural
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.task import Case, Task, as_case
+from chesslab.stepping.recording.functions import Function, namespace_of
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -28,9 +31,12 @@ _ALIKE, _STILL_FAIR = 1.25, 2  # the steps of the longest version, as times thos
 
 class Version(NamedTuple):
     case: Case
-    steps: int
+    run: Run
     paper: Paper
-    repeats: bool  # Does some line run more than once?
+
+    @property
+    def steps(self) -> int:
+        return len(self.run)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,9 +73,11 @@ def worksheet(
             f"The maker gave {len(drawn)} that fit on a page, of {drawn[0].steps} to "
             f"{drawn[-1].steps} steps."
         )
+    for each in chosen:
+        require_whole(each.run, as_typed(function, each.case), namespace_of(function))
     if not all(each.paper.problems for each in chosen):
         raise InputError("There is nothing to ask: it makes too few calls, or its values are long.")
-    if not any(each.repeats for each in chosen):
+    if not any(_repeats(each.run) for each in chosen):
         raise InputError(
             f"No line runs twice in {as_typed(function, chosen[0].case)}, so there is nothing to "
             "follow. Are the cases too small, or is a memo filled already?"
@@ -97,7 +105,7 @@ def _drawn(
         if " object at 0x" in (call := as_typed(function, case)):
             raise InputError(f"{call} does not show its case. Give the class a __repr__.")
         dice = random.getstate()
-        run = trace(code.fresh(), *deepcopy(case), **{"max_lines": MAX_LINES, **options})
+        run = trace(code.fresh(case), *deepcopy(case), **{"max_lines": MAX_LINES, **options})
         require_end(run, call)
         if random.getstate() != dice:
             raise InputError(f"{call} draws random numbers, so nobody could work it out by hand.")
@@ -105,7 +113,7 @@ def _drawn(
             too_long.append((len(run), call))
         else:
             call += f"  # {IN_ORDER}" * code.has_sorted
-            drawn.append(Version(case, len(run), paper_of(run, call), _repeats(run)))
+            drawn.append(Version(case, run, paper_of(run, call)))
     if not drawn:
         steps, call = min(too_long)
         raise InputError(
@@ -134,7 +142,11 @@ def _matched(drawn: list[Version], versions: int) -> list[Version]:
 
 
 def as_typed(function: Any, case: Case) -> str:
-    return f"{getattr(function, '__name__', 'run')}({', '.join(map(repr, case))})"
+    name = getattr(function, "__name__", "run")
+    for code in (each.__code__ for each in functions_of(function)):
+        owner = code.co_qualname.rpartition(".")[0]
+        name = f"{owner}." * owner.isidentifier() + Function(code).name
+    return f"{name}({', '.join(map(repr, case))})"
 
 
 def viva_paper(function: Any, make_case: Any, seed: str, options: dict[str, Any]) -> Paper:

@@ -37,7 +37,7 @@ def by_hand(function: Any, /, *args: Any, **options: Any) -> Panel:
         run = function.run if isinstance(function, Report) else function
     else:
         options.setdefault("max_lines", MAX_LINES)
-        run = trace(code.fresh() if code else function, *args, **options)
+        run = trace(code.fresh(args) if code else function, *args, **options)
     if run is None:
         raise InputError("This report has no failing call to follow by hand.")
     require_end(run, "This call")

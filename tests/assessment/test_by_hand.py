@@ -7,6 +7,7 @@ import pytest
 import chesslab as cl
 from tests.assessment.test_worksheet import SHARES, stairs
 from tests.programs.build import build
+from tests.programs.other_puzzles import colouring_from_one
 from tests.programs.own_puzzles import Dice
 from tests.programs.right import queens_growing_list, queens_overwriting, queens_tuple_copies
 
@@ -237,3 +238,27 @@ def test_infinity_can_be_typed(said):
     panel = cl.by_hand(turn, float("inf"))
     assert type_in(panel, "turn(inf)").startswith("Not yet")
     assert type_in(panel, f"turn({said})").startswith("Right")
+
+
+def test_a_function_keeps_its_attributes():
+    source = "def down(n):\n    down.calls += 1\n    return down(n - 1) if n else down.calls"
+    panel = cl.by_hand(build(f"{source}\ndown.calls = 0", "down"), 1)
+    assert all(type_in(panel, move).startswith("Right") for move in ("down(0)", "return 2"))
+
+
+def test_a_wrong_call_is_told_what_it_must_name():
+    source = "def f(n, seen=[]):\n    seen.append(n)\n    return n and f(n - 1)"
+    panel = cl.by_hand(build(source, "f"), 2)
+    assert "as f(n, seen)." in type_in(panel, "f(1)") and "goes to f." in type_in(panel, "g(1)")
+
+
+@pytest.mark.parametrize(("said", "is_right"), [("0.333", True), ("0.3", False), ("0.334", False)])
+def test_a_float_may_have_three_digits(said, is_right):
+    panel = cl.by_hand(build("def f(x):\n    return f(x / 3) if x > 0.5 else x", "f"), 1)
+    assert type_in(panel, f"f({said})").startswith("Right") == is_right
+
+
+def test_a_node_that_has_its_colour_is_not_offered_again():
+    panel = cl.by_hand(colouring_from_one, [[1], [0]], 2, task="colouring")
+    panel.reveal.click()
+    assert (1, 2) in panel.options and {node for node, _ in panel.options} == {1}

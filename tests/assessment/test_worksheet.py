@@ -324,7 +324,7 @@ def pay():
     return list(Coins().solutions())
 """
     code = cl.worksheet(build(source, "pay"), lambda rng: ())._papers[0].code
-    assert code[code.index("# in the class Coins") + 1] == "COINS, TOTAL = ([2, 3], 6)"
+    assert code[:2] == ["class Coins(cl.Puzzle):", "    COINS, TOTAL = [2, 3], 6"]
 
 
 def test_a_line_that_is_asked_about_is_known_by_its_text():
@@ -398,10 +398,55 @@ def answers_of(function, *case):
     return [[*each.answers] for each in paper.problems]
 
 
-@pytest.mark.parametrize("source", [MEMOISED, MEMOISED.replace("@remembering\n", "")])
-def test_a_home_made_decorator_runs_once_for_each_call(source):
-    down = build(source + "down = remembering(down)" * ("@" not in source), "down")
-    assert answers_of(down, 1)[0] == ["wrapper(1)", "down(1)", "wrapper(0)", "down(0)"]
+def test_a_home_made_decorator_is_printed_and_runs_once_for_each_call():
+    (paper,) = cl.worksheet(build(MEMOISED, "down"), lambda rng: 1)._papers
+    assert paper.code == [*MEMOISED.splitlines(), "", ">>> down(1)"]
+    assert paper.problems[0].answers == ["wrapper(1)", "down(1)", "wrapper(0)", "down(0)"]
+
+
+TREES = """\
+from dataclasses import dataclass
+@dataclass
+class Tree:
+    value: int
+    below: tuple = ()
+    def total(self):
+        return self.value + sum(each.total() for each in self.below)
+def total(tree):
+    return tree.total()
+"""
+DIGITS = "def digits(n, base=BASE):\n    return n and 1 + digits(n // base, base)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "words"),
+    [
+        (f"BASE = 3\n{DIGITS}f = digits", "30", "'BASE' is not defined"),
+        (f"from functools import *\nBASE = 3\n{DIGITS}f = partial(digits)", "30", "not defined"),
+        (
+            MEMOISED.replace("@remembering\n", "") + "f = down = remembering(down)",
+            "2",
+            "other calls",
+        ),
+        (f"{TREES}f = Tree(1, (Tree(2), Tree(3))).total", "()", "missing 1 required"),
+        (f"{TREES}ROOT = Tree(1)\ndef f(n):\n    return n and f(n - ROOT.value)", "3", "'ROOT'"),
+        (f"{TREES}f = total\nTree.__repr__ = lambda _: 'Tree(1)'", "Tree(1, (Tree(2),))", "other"),
+    ],
+)
+def test_a_paper_that_could_not_be_answered_from_the_page_is_refused(source, case, words):
+    function, case = build(f"{source}\nboth = f, {case}", "both")
+    with pytest.raises(cl.InputError, match=f"would not show all.*{words}"):
+        cl.worksheet(function, lambda rng: case)
+
+
+def test_a_method_that_goes_through_a_tree_has_all_its_calls():
+    source = f"{TREES}both = Tree.total, Tree(1, (Tree(2, (Tree(4),)), Tree(8)))"
+    assert answers_of(*build(source, "both"))[0] == ["15", "6", "4", "8"]
+
+
+def test_a_lambda_goes_by_its_name():
+    fact = build("fact = lambda n: n * fact(n - 1) if n else 1", "fact")
+    assert answers_of(fact, 2)[0] == ["fact(2)", "fact(1)", "fact(0)"]
 
 
 def test_a_call_that_raises_has_no_result_in_the_key():

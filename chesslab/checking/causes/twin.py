@@ -116,6 +116,9 @@ def _twin_of_function(entry: Any, helpers: dict[str, Any]) -> Twin | None:
         for name, thing in reached.items():
             if callable(thing) and thing in trees:
                 names[name] = names[trees[thing][1].body[0].name]
+                own = vars(thing).items() if type(thing) is FunctionType else ()
+                for key, value in (each for each in own if is_inert(each)):  # as fib.calls
+                    setattr(names[name], key, deepcopy(value))
             elif getattr(thing, "__name__", "") == "<lambda>":
                 names[name] = FunctionType(thing.__code__, names, None, thing.__defaults__)
         if not owner:

@@ -3,6 +3,7 @@
 import dis
 import inspect
 import linecache
+import re
 import site
 import sysconfig
 import textwrap
@@ -92,7 +93,7 @@ class Loop(NamedTuple):
 class Function:
     def __init__(self, code: CodeType) -> None:
         self.code, self.is_top_level = code, code.co_name == TOP_LEVEL
-        self.name = "the program" if self.is_top_level else code.co_name
+        self.name = "the program" if self.is_top_level else _name_of(code)
         ops, inner_ops = list(dis.get_instructions(code)), list(_with_comprehensions(code))
         starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
         self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
@@ -133,6 +134,13 @@ class Function:
     def text_of(self, line: int) -> str:
         first, lines = self.source
         return lines[line - first].strip() if 0 <= line - first < len(lines) else ""
+
+
+def _name_of(code: CodeType) -> str:
+    """A lambda is called by the name that it is given."""
+    line = linecache.getline(code.co_filename, code.co_firstlineno) * (code.co_name == "<lambda>")
+    given = re.match(r"\s*(\w+) = lambda\b(?!.*\blambda\b)", line)
+    return given[1] if given else code.co_name
 
 
 def _with_comprehensions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -1,0 +1,75 @@
+"""The code on a paper. A student has nothing else, so it must be all that the run depends on."""
+
+import ast
+import linecache
+import textwrap
+from collections.abc import Iterator
+from inspect import ismodule
+from typing import Any
+
+from chesslab.assessment.moves import MAX_LINES
+from chesslab.assessment.repeatable import Repeatable
+from chesslab.checking.causes.twin import parsed
+from chesslab.checking.programs.outline import functions_of
+from chesslab.checking.traced import trace
+from chesslab.core.errors import InputError
+from chesslab.puzzles.search import search
+from chesslab.stepping.recording.functions import Function, namespace_of
+from chesslab.stepping.recording.guard import run_guarded
+from chesslab.stepping.recording.recorder import Recording
+from chesslab.stepping.run import Run
+
+_PAPER, _TO_DEFINE = "<paper>", 5  # a file name, and seconds
+_ADVICE = "Give a function that makes its own objects and values, and cases whose repr shows all."
+
+
+def listing(recording: Recording) -> list[str]:
+    used = (each for each in recording.functions if each.code is search.__code__)
+    kits = [line for each in used for line in ("# solutions() runs this", *each.source[1])]
+    return [*_own_lines(recording), *kits]
+
+
+def _own_lines(recording: Recording) -> Iterator[str]:
+    """The globals that it reads, but for objects, and the definition of all that ran."""
+    first_values: dict[str, Any] = {}
+    for function, start in zip(recording.function[1:], recording.began[1:], strict=True):
+        for each in recording.watchlist.globals[function]:
+            if each.name not in first_values:
+                first_values[each.name] = each.at(start)
+    yield from (f"{name} = {v!r}" for name, v in first_values.items() if repr(v)[0] != "<")
+    own = (each for each in recording.functions if each.code is not search.__code__)
+    entry = [each.__code__ for each in functions_of(recording.subject)]
+    definitions = (_definition(each, entry) for each in own)
+    for _, text in sorted({*definitions}):
+        yield from filter(str.strip, text.splitlines())
+
+
+def _definition(function: Function, entry: list[Any]) -> tuple[int, str]:
+    """Its first line and its text. A method comes with its class, and a wrapper with its maker."""
+    file, line = function.code.co_filename, function.code.co_firstlineno
+    starts = [code.co_firstlineno for code in entry if code.co_filename == file]
+    for node in ast.walk(parsed(file)):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            span = range(first, (node.end_lineno or first) + 1)
+            is_round_it = type(node) is ast.FunctionDef and any(at in span[1:] for at in starts)
+            if line in span and not is_round_it:
+                return first, textwrap.dedent("".join(linecache.getline(file, at) for at in span))
+    return line, f"# The source of {function.name} is not known."
+
+
+def require_whole(run: Run, call: str, namespace: dict[str, Any]) -> None:
+    """Run just what is printed. It may use what has been imported, but no other value."""
+    recording, (name, _, arguments) = run.search.recording, call.partition("(")
+    source = "\n".join([*_own_lines(recording), f"__call__ = {name}, [{arguments[:-1]}]"])
+    linecache.cache[_PAPER] = 1, None, source.splitlines(keepends=True), _PAPER
+    known = namespace | namespace_of(recording.subject)
+    names = {k: v for k, v in known.items() if k != name and (callable(v) or ismodule(v))}
+    defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), _TO_DEFINE, {})
+    if not (trouble := defining.trouble):
+        function, case = names["__call__"]
+        again = trace(Repeatable(function).fresh(case), *case, max_lines=MAX_LINES)
+        trouble = again.stopped or "It makes other calls." * (again.calls != run.calls)
+    if trouble:
+        lacks = f"The paper would not show all that {call} depends on. When just its code is run:"
+        raise InputError(f"{lacks} {trouble.rstrip('.')}. {_ADVICE}")
