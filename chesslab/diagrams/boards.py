@@ -3,12 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from chesslab.core.board import MAX_SIDE, Board, Square, by_square
 from chesslab.core.errors import InputError
-from chesslab.core.pieces import KNIGHT, QUEEN, STANDARD, SYMBOLS, Piece, PieceLike, as_piece
+from chesslab.core.pieces import (
+    KNIGHT,
+    QUEEN,
+    STANDARD,
+    SYMBOLS,
+    Piece,
+    PieceLike,
+    as_piece,
+    reaches,
+)
 from chesslab.core.results import Placement, Tour
 from chesslab.core.words import brief, clipped, plural
 from chesslab.diagrams.cells import tidy
@@ -20,7 +29,9 @@ from chesslab.puzzles.touring import Touring
 Thing = Board | Placement | Tour
 _UNNAMED = {*"*x👑", 1}
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
-_MARKDOWN = re.compile(r"(?m)\A\|[| ]*\n(?=\|[: ]*--)|^```\w*$")  # a blank heading, or a fence
+# Markdown's blank heading or fence, or the name of a variable
+_WRAPPING = re.compile(r"(?m)\A\|[| ]*\n(?=\|[: ]*--)|^```\w*$|\A\w+ *= *(?=\[)")
+_DECIMAL_COMMAS = re.compile(r"\d+,0+[;\t]\d+,0+(?:[;\t\n]\d+,0+)*")
 _FOOTER = re.compile(
     r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$|res *= *[01] *, *steps *= *(\d{1,30})$"
 )
@@ -57,10 +68,11 @@ def read(text: str, piece: PieceLike | None = None) -> Thing:
 
 def read_all(text: str, piece: PieceLike | None = None) -> Iterator[Thing]:
     if not isinstance(text, str):
-        raise InputError(f"A diagram is a string, not {brief(text)}.")
+        raise InputError(f"A diagram is a string, not {brief(text)}. Put str() round a grid.")
     if "\0" in text:
         raise InputError("That is no text. It may be a picture or a PDF.")
-    text = _MARKDOWN.sub("", _FEN.sub(_fen_as_grid, tidy(text)))
+    text = _WRAPPING.sub("", _FEN.sub(_fen_as_grid, tidy(text)))
+    text = re.sub(",0+", "", text) if _DECIMAL_COMMAS.fullmatch(text.strip()) else text
     footer, given = _FOOTER.search(text[-200:]), None if piece is None else as_piece(piece)
     titled = {
         name for name in STANDARD if re.search(rf"(?<![a-z])(n?{name}s|one {name})\b", text[:200])
@@ -113,7 +125,9 @@ def _listed_squares(table: Table) -> tuple[list[Square], bool] | None:
     may_be_labels = is_binary or cells == sorted(cells)  # or one row of a grid
     if len(rows) == 1 and (table.bracket or not may_be_labels):
         if max(cells) - (first := int(min(cells) == 1 and max(cells) == len(cells))) >= len(cells):
-            raise InputError(f"A list of {len(cells)} columns has no column {max(cells)}.")
+            may_repeat = min(cells) > 0 and max(cells) == len(cells)
+            other = " If it counts from 1, one comes twice." * may_repeat
+            raise InputError(f"A list of {len(cells)} columns has no column {max(cells)}.{other}")
         return [(row, col - first) for row, col in enumerate(cells) if col != -1], False
     if len(rows[0]) > 2 and all(sorted(row) == sorted({*rows[0]}) for row in rows[1:] or [[]]):
         raise InputError("Each row looks like a list of columns. Give one placement at a time.")
@@ -181,6 +195,8 @@ def _marked(table: Table, given: Piece | None, is_listing: bool) -> Thing:
             )
     if {*cells.values()} == {"x", "o"} and 2 * len(marks) > len(cells):
         raise InputError("Either x or o could be the piece. Write . for the empty squares.")
+    if not marks and {"o"} < {*cells.values()}:
+        raise InputError("An o could be a piece or an empty square. Write Q or * for a piece.")
     kinds = {SYMBOLS.get(mark, mark) for mark in marks.values()}
     if kinds & _UNNAMED and len(kinds) > 1:
         raise InputError("One mark could be a piece or an attacked square. Write all pieces alike.")
@@ -211,6 +227,9 @@ def _numbered(rows: Rows, is_tour: bool, calls: int) -> Tour:
             gap = f"{due} is missing" if number > due else f"{number} comes twice"
             raise InvalidTour(f"Move {gap}: the next number is the {number} at {square}.")
     path = tuple(square for _, square in visited)
+    jumps = [reaches(KNIGHT, *step) for step in pairwise(path)]
+    if not first and not all(jumps) and all(jumps[1:]):
+        path = path[1:]  # The 0 is no start, but the one square that a stuck knight has left.
     reason = None if path else "The diagram holds no moves."
     return Tour(board, path[0] if path else (0, 0), path, calls, reason=reason)
 

@@ -60,6 +60,10 @@ def _could_be_row(line: str, held: frozenset[Any], width: int) -> bool:
     marks, cells = held | {*SYMBOLS, "*", 1}, cells_in(line)
     words = cells if line.split()[1:] else [line.strip()]  # One slip can make a word of a row.
     runs = [[*each] for each in words if len(each) == width > 2 and 2 not in marks]
+    named = cells_in(re.sub(r"[^\W\d_]{2,}\w*", "q", line))  # Its pieces may be words, as "Kt" is.
+    blanks = BLANKS & held & {*named}
+    if len(named) == width and (any(blanks) or blanks and not named[0]):  # A title comes first.
+        return True
     counts = (sum(as_cell(cell) in marks for cell in row) for row in [cells, *runs] if any(row))
     return max(counts, default=0) >= max(2, width - (width > 3 or "" in marks))
 
@@ -129,7 +133,8 @@ def _as_grid(lines: list[str], is_listing: bool) -> Table:
     words = {word for row in rows for word in row}
     unlabelled = {as_cell(word) for row in rows[1:] or rows for word in row[1:]} - {1}
     if words & BLANKS - {"", "0"} or any(type(cell) is int for cell in unlabelled):
-        rows = [kept for row in rows if (kept := [*filter(None, row)])]  # Blanks are only layout.
+        filled = [kept for row in rows if (kept := [*filter(None, row)])]  # Blanks are only layout,
+        rows = rows if len({*map(len, rows)}) < len({*map(len, filled)}) else filled  # or squares.
     indents = {len(line) - len(line.lstrip(" ")) for line in lines}
     if words <= {*SYMBOLS, "*"} and len(indents) > 1:
         raise InputError("Spaces cannot stand for empty squares. Write . for each of them.")
