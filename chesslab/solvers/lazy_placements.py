@@ -70,7 +70,7 @@ class Placements(Showable):
             stopped = error
         guess, probes = estimate(self._bitboard, self._free, self._left, for_estimate)
         tries = plural(probes, "random probe")
-        sentence = f"There is no estimate: {tries} met only dead ends."
+        sentence = f"There is no estimate: {tries} met dead ends, or disagreed too widely."
         if guess:
             sentence = f"Estimate from {tries}, not a count: about {roughly(guess)} placements."
         elif not probes:

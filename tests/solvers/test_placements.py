@@ -175,9 +175,16 @@ def test_no_probe_makes_no_estimate():
     assert caught.value.estimate is None
 
 
+def test_a_few_lucky_probes_make_no_estimate():
+    """The light squares alone hold 10^28 of these. The mean of a thousand probes is some 10^17."""
+    with pytest.raises(cl.GaveUp, match="There is no estimate") as caught:
+        cl.count_placements("knight", 16, 100, time_limit=2)
+    assert caught.value.estimate is None
+
+
 def test_giving_up_is_not_zero():
     with pytest.raises(cl.GaveUp, match="steps so far.*Estimate.*not a count") as caught:
-        cl.count_placements("queen", 20, time_limit=1)
+        cl.count_placements("queen", 20, time_limit=3)
     assert 0.1 < caught.value.estimate / 39_029_188_884 < 10  # OEIS A000170
     for method in ("counters", "marks"):
         with pytest.raises(cl.GaveUp):

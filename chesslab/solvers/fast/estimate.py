@@ -10,6 +10,8 @@ from chesslab.core.limits import Budget
 from chesslab.solvers.fast.bitboard import BitBoard, bits
 from chesslab.solvers.fast.bounds import Bounds
 
+_ENOUGH = 15  # probes of equal weight
+
 
 def probe(
     bounds: Bounds, free: int, k: int, rng: random.Random, budget: Budget
@@ -38,11 +40,16 @@ def _nth_bit(mask: int, n: int) -> int:
 
 
 def estimate(bitboard: BitBoard, free: int, k: int, seconds: float) -> tuple[int | None, int]:
-    """The mean guess of as many probes as time allows, and their number. None if all were dead."""
+    """The mean guess of as many probes as time allows, and their number.
+
+    If the mean rests on a few lucky probes, it can be far too low, and there is none.
+    """
     rng = random.Random(0)
     guesses: list[Fraction] = []
     with suppress(GaveUp), Budget(seconds) as budget:
         bounds = Bounds(bitboard, free, budget)
         while len(guesses) < 10_000:
             guesses.append(probe(bounds, free, k, rng, budget)[0])
-    return (round(Fraction(sum(guesses), len(guesses))) or None if guesses else None), len(guesses)
+    # Kish's effective sample size is the square of the sum over the sum of the squares.
+    is_sound = sum(guesses) ** 2 > _ENOUGH * sum(each**2 for each in guesses)
+    return round(Fraction(sum(guesses), len(guesses))) if is_sound else None, len(guesses)
