@@ -2,9 +2,10 @@
 
 import ast
 import linecache
+import re
 import textwrap
 from collections.abc import Iterator
-from inspect import ismodule
+from inspect import ismethod, ismodule, isroutine
 from typing import Any
 
 from chesslab.assessment.moves import MAX_LINES
@@ -14,8 +15,9 @@ from chesslab.checking.programs.outline import functions_of
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError
 from chesslab.puzzles.search import search
+from chesslab.puzzles.task import Case
 from chesslab.stepping.recording.functions import Function, namespace_of
-from chesslab.stepping.recording.guard import run_guarded
+from chesslab.stepping.recording.guard import is_inert, run_guarded
 from chesslab.stepping.recording.recorder import Recording
 from chesslab.stepping.run import Run
 
@@ -36,7 +38,8 @@ def _own_lines(recording: Recording) -> Iterator[str]:
         for each in recording.watchlist.globals[function]:
             if each.name not in first_values:
                 first_values[each.name] = each.at(start)
-    yield from (f"{name} = {v!r}" for name, v in first_values.items() if repr(v)[0] != "<")
+    for name, value in first_values.items():
+        yield from [f"{name} = {value!r}"] * (is_inert(value) or "<" not in repr(value))
     own = (each for each in recording.functions if each.code is not search.__code__)
     entry = [each.__code__ for each in functions_of(recording.subject)]
     definitions = (_definition(each, entry) for each in own)
@@ -58,18 +61,36 @@ def _definition(function: Function, entry: list[Any]) -> tuple[int, str]:
     return line, f"# The source of {function.name} is not known."
 
 
-def require_whole(run: Run, call: str, namespace: dict[str, Any]) -> None:
+def require_whole(run: Run, function: Any, case: Case) -> None:
     """Run just what is printed. It may use what has been imported, but no other value."""
-    recording, (name, _, arguments) = run.search.recording, call.partition("(")
-    source = "\n".join([*_own_lines(recording), f"__call__ = {name}, [{arguments[:-1]}]"])
+    recording, name, arguments = run.search.recording, _name_of(function), _written(case)
+    source = "\n".join([*_own_lines(recording), f"__call__ = {name}, [{arguments}]"])
     linecache.cache[_PAPER] = 1, None, source.splitlines(keepends=True), _PAPER
-    known = namespace | namespace_of(recording.subject)
+    known = namespace_of(function) | namespace_of(recording.subject)
     names = {k: v for k, v in known.items() if k != name and (callable(v) or ismodule(v))}
     defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), _TO_DEFINE, {})
     if not (trouble := defining.trouble):
-        function, case = names["__call__"]
-        again = trace(Repeatable(function).fresh(case), *case, max_lines=MAX_LINES)
+        printed, given = names["__call__"]
+        again = trace(Repeatable(printed).fresh(given), *given, max_lines=MAX_LINES)
         trouble = again.stopped or "It makes other calls." * (again.calls != run.calls)
     if trouble:
-        lacks = f"The paper would not show all that {call} depends on. When just its code is run:"
-        raise InputError(f"{lacks} {trouble.rstrip('.')}. {_ADVICE}")
+        lacks = f"The paper would not show all that {name}({arguments}) depends on."
+        raise InputError(f"{lacks} When just its code is run: {trouble.rstrip('.')}. {_ADVICE}")
+
+
+def as_typed(function: Any, case: Case) -> str:
+    return f"{_name_of(function)}({_written(case)})"
+
+
+def _written(case: Case) -> str:
+    return ", ".join(_name_of(each) if isroutine(each) else repr(each) for each in case)
+
+
+def _name_of(function: Any) -> str:
+    """A method goes by its object, or by a new one if that has no repr of its own."""
+    names = [Function(each.__code__).name for each in functions_of(function)]
+    name = names[0] if names else getattr(function, "__name__", "run")
+    owner = getattr(function, "__qualname__", "").rpartition(".")[0]
+    if ismethod(function):
+        owner = re.sub(r"^<.*", f"{owner}()", repr(function.__self__))
+    return f"{owner}.{name}" if owner and "<" not in owner else name

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
+from inspect import ismethod
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,7 +22,7 @@ class Repeatable:
     """Code that cannot be copied runs as it is."""
 
     def __init__(self, function: Any) -> None:
-        self.function, self.twin = function, twin_of(function)
+        self.function, self.twin = function, None if ismethod(function) else twin_of(function)
         self.has_sorted = False
         if self.twin:
             self.twin.helpers.update(__in_order__=self._in_order, __popping__=self._popping)
@@ -32,7 +34,7 @@ class Repeatable:
     def fresh(self, arguments: Any) -> Any:
         """An object among the arguments would still belong to the original code."""
         if not (self.twin and all(isinstance(e, Piece | Board) or is_inert(e) for e in arguments)):
-            return self.function
+            return deepcopy(self.function)  # A method gets a copy of its object.
         return run_guarded(self.twin.fresh, _TO_DEFINE, {}).result or self.function
 
     def _in_order(self, items: Any) -> Any:

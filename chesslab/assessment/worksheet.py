@@ -9,19 +9,17 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from chesslab.assessment.listing import require_whole
+from chesslab.assessment.listing import as_typed, require_whole
 from chesslab.assessment.moves import MAX_LINES, require_end
 from chesslab.assessment.printing import save_papers
 from chesslab.assessment.questions import Paper, paper_of
 from chesslab.assessment.repeatable import IN_ORDER, Repeatable
 from chesslab.checking.check import check
-from chesslab.checking.programs.outline import functions_of
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError, whole_number
 from chesslab.core.words import plural
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.task import Case, Task, as_case
-from chesslab.stepping.recording.functions import Function, namespace_of
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -74,7 +72,7 @@ def worksheet(
             f"{drawn[-1].steps} steps."
         )
     for each in chosen:
-        require_whole(each.run, as_typed(function, each.case), namespace_of(function))
+        require_whole(each.run, function, each.case)
     if not all(each.paper.problems for each in chosen):
         raise InputError("There is nothing to ask: it makes too few calls, or its values are long.")
     if not any(_repeats(each.run) for each in chosen):
@@ -139,14 +137,6 @@ def _matched(drawn: list[Version], versions: int) -> list[Version]:
 
     first = min(range(len(drawn) - versions + 1), key=spread, default=None)
     return [] if first is None or spread(first)[0] > _STILL_FAIR else drawn[first:][:versions]
-
-
-def as_typed(function: Any, case: Case) -> str:
-    name = getattr(function, "__name__", "run")
-    for code in (each.__code__ for each in functions_of(function)):
-        owner = code.co_qualname.rpartition(".")[0]
-        name = f"{owner}." * owner.isidentifier() + Function(code).name
-    return f"{name}({', '.join(map(repr, case))})"
 
 
 def viva_paper(function: Any, make_case: Any, seed: str, options: dict[str, Any]) -> Paper:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from inspect import isfunction
+from inspect import isfunction, unwrap
 from typing import Any
 
 import ipywidgets as widgets
@@ -32,7 +32,8 @@ _WHOLE_VALUE = 200  # characters. The next move may depend on any part of a valu
 
 def by_hand(function: Any, /, *args: Any, **options: Any) -> Panel:
     """You are the computer: make each move of this call. It takes what `watch` takes."""
-    code = Repeatable(function) if isfunction(function) and not is_taught(function) else None
+    is_own = isfunction(unwrap(function)) and not is_taught(function)
+    code = Repeatable(function) if is_own else None
     if isinstance(function, Report | Run):
         run = function.run if isinstance(function, Report) else function
     else:

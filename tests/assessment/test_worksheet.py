@@ -415,6 +415,15 @@ class Tree:
 def total(tree):
     return tree.total()
 """
+MEMO_INSIDE = """\
+class Stairs:
+    def __init__(self):
+        self.memo = {0: 1, 1: 1}
+    def ways(self, n):
+        if n not in self.memo:
+            self.memo[n] = self.ways(n - 1) + self.ways(n - 2)
+        return self.memo[n]
+"""
 DIGITS = "def digits(n, base=BASE):\n    return n and 1 + digits(n // base, base)\n"
 
 
@@ -428,7 +437,7 @@ DIGITS = "def digits(n, base=BASE):\n    return n and 1 + digits(n // base, base
             "2",
             "other calls",
         ),
-        (f"{TREES}f = Tree(1, (Tree(2), Tree(3))).total", "()", "missing 1 required"),
+        (f"{MEMO_INSIDE}f = Stairs().ways\nf(3)", "4", "other calls"),
         (f"{TREES}ROOT = Tree(1)\ndef f(n):\n    return n and f(n - ROOT.value)", "3", "'ROOT'"),
         (f"{TREES}f = total\nTree.__repr__ = lambda _: 'Tree(1)'", "Tree(1, (Tree(2),))", "other"),
     ],
@@ -442,6 +451,18 @@ def test_a_paper_that_could_not_be_answered_from_the_page_is_refused(source, cas
 def test_a_method_that_goes_through_a_tree_has_all_its_calls():
     source = f"{TREES}both = Tree.total, Tree(1, (Tree(2, (Tree(4),)), Tree(8)))"
     assert answers_of(*build(source, "both"))[0] == ["15", "6", "4", "8"]
+
+
+@pytest.mark.parametrize(
+    ("source", "call"),
+    [
+        (f"{MEMO_INSIDE}both = Stairs().ways, 3", "Stairs().ways(3)"),
+        ("def f(g, n):\n    return n and g(f(g, n - 1) - 1)\nboth = f, (abs, 3)", "f(abs, 3)"),
+    ],
+)
+def test_a_call_is_printed_as_one_would_type_it(source, call):
+    function, case = build(source, "both")
+    assert cl.worksheet(function, lambda rng: case)._papers[0].code[-1] == f">>> {call}"
 
 
 def test_a_lambda_goes_by_its_name():
