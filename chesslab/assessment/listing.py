@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from inspect import ismethod, ismodule, isroutine
+from itertools import takewhile
 from typing import Any
 
 from chesslab.assessment.moves import MAX_LINES
@@ -16,18 +17,19 @@ from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError
 from chesslab.puzzles.search import search
 from chesslab.puzzles.task import Case
+from chesslab.stepping.calls import Call
 from chesslab.stepping.recording.functions import Function, namespace_of
 from chesslab.stepping.recording.guard import is_inert, run_guarded
 from chesslab.stepping.recording.recorder import Recording
-from chesslab.stepping.run import Run
 
 _PAPER, _TO_DEFINE = "<paper>", 5  # a file name, and seconds
+_THE_KITS = "# solutions() runs this"
 _ADVICE = "Give a function that makes its own objects and values, and cases whose repr shows all."
 
 
 def listing(recording: Recording) -> list[str]:
     used = (each for each in recording.functions if each.code is search.__code__)
-    kits = [line for each in used for line in ("# solutions() runs this", *each.source[1])]
+    kits = [line for each in used for line in (_THE_KITS, *each.source[1])]
     return [*_own_lines(recording), *kits]
 
 
@@ -61,18 +63,19 @@ def _definition(function: Function, entry: list[Any]) -> tuple[int, str]:
     return line, f"# The source of {function.name} is not known."
 
 
-def require_whole(run: Run, function: Any, case: Case) -> None:
+def require_whole(code: list[str], calls: list[Call], function: Any, case: Case) -> None:
     """Run just what is printed. It may use what has been imported, but no other value."""
-    recording, name, arguments = run.search.recording, _name_of(function), _written(case)
-    source = "\n".join([*_own_lines(recording), f"__call__ = {name}, [{arguments}]"])
+    name, arguments = _name_of(function), _written(case)
+    own = takewhile(lambda line: line not in ("", _THE_KITS), code)
+    source = "\n".join([*own, f"__call__ = {name}, [{arguments}]"])
     linecache.cache[_PAPER] = 1, None, source.splitlines(keepends=True), _PAPER
-    known = namespace_of(function) | namespace_of(recording.subject)
+    known = namespace_of(function)
     names = {k: v for k, v in known.items() if k != name and (callable(v) or ismodule(v))}
     defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), _TO_DEFINE, {})
     if not (trouble := defining.trouble):
         printed, given = names["__call__"]
         again = trace(Repeatable(printed).fresh(given), *given, max_lines=MAX_LINES)
-        trouble = again.stopped or "It makes other calls." * (again.calls != run.calls)
+        trouble = again.stopped or "It makes other calls." * (again.calls != calls)
     if trouble:
         lacks = f"The paper would not show all that {name}({arguments}) depends on."
         raise InputError(f"{lacks} When just its code is run: {trouble.rstrip('.')}. {_ADVICE}")

@@ -20,6 +20,7 @@ from chesslab.core.errors import InputError, whole_number
 from chesslab.core.words import plural
 from chesslab.puzzles.puzzle import Puzzle
 from chesslab.puzzles.task import Case, Task, as_case
+from chesslab.stepping.calls import Call
 from chesslab.stepping.run import Run
 from chesslab.stepping.trace import require_function
 
@@ -29,12 +30,10 @@ _ALIKE, _STILL_FAIR = 1.25, 2  # the steps of the longest version, as times thos
 
 class Version(NamedTuple):
     case: Case
-    run: Run
+    steps: int
     paper: Paper
-
-    @property
-    def steps(self) -> int:
-        return len(self.run)
+    repeats: bool  # Does some line run more than once?
+    calls: list[Call]
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,10 +71,10 @@ def worksheet(
             f"{drawn[-1].steps} steps."
         )
     for each in chosen:
-        require_whole(each.run, function, each.case)
+        require_whole(each.paper.code, each.calls, function, each.case)
     if not all(each.paper.problems for each in chosen):
         raise InputError("There is nothing to ask: it makes too few calls, or its values are long.")
-    if not any(_repeats(each.run) for each in chosen):
+    if not any(each.repeats for each in chosen):
         raise InputError(
             f"No line runs twice in {as_typed(function, chosen[0].case)}, so there is nothing to "
             "follow. Are the cases too small, or is a memo filled already?"
@@ -111,7 +110,7 @@ def _drawn(
             too_long.append((len(run), call))
         else:
             call += f"  # {IN_ORDER}" * code.has_sorted
-            drawn.append(Version(case, run, paper_of(run, call)))
+            drawn.append(Version(case, len(run), paper_of(run, call), _repeats(run), run.calls))
     if not drawn:
         steps, call = min(too_long)
         raise InputError(
