@@ -6,8 +6,6 @@ from typing import Any
 
 from chesslab.assessment.exercise import Exercise
 from chesslab.assessment.moves import CallTree, Turn, is_short, turns_of
-from chesslab.checking.values import judge_value
-from chesslab.puzzles.forms import plain
 from chesslab.stepping.calls import Call
 from chesslab.stepping.recording.guard import is_inert
 from chesslab.stepping.recording.moment import Moment
@@ -80,10 +78,9 @@ class Calling(Exercise):
             return None
         if result is None:
             return f"It ends on {line}, and gives no value. Type just return."
-        advice = (
-            "That gives another value." if _values(said) else "Give the value itself, worked out."
-        )
-        reason = f"It ends on {line}. {advice}"
+        reason = f"It ends on {line}. That gives another value."
+        if _values(said) is None:
+            reason = f"It ends on {line}. Give the value itself, worked out."
         if not is_short(result):
             return f"{reason} Its result is long, so you may just type return."
         results = ", ".join(map(self.tree.outcome, self.search.tree.children(node)))
@@ -120,7 +117,7 @@ def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
     for names in (asked, [*right]):
         free, unnamed = [name for name in names if name not in named], typed
         if free and free[-1][0] == "*":  # It takes all that are left.
-            unnamed = [*typed[: len(free) - 1], typed[len(free) - 1 :]]
+            unnamed = [*typed[: len(free) - 1], tuple(typed[len(free) - 1 :])]
         said = dict(zip(free, unnamed, strict=False)) | named
         fits = len(said) == len(unnamed) + len(named) and {*asked} <= said.keys() <= right.keys()
         if fits and all(_is_right(said[name], right[name]) for name in said):
@@ -130,5 +127,8 @@ def _gives(text: str, right: dict[str, Any], asked: list[str]) -> bool:
 
 def _is_right(said: Any, right: Any) -> bool:
     """By hand, a float may be rounded to three digits."""
-    rounded = (float(f"{right:.{digits}g}") for digits in range(3, 17) if type(right) is float)
-    return said in rounded or not judge_value(plain(said), right)
+    if type(right) is float:
+        return said in (float(f"{right:.{digits}g}") for digits in range(3, 18))
+    if type(said) is type(right) and isinstance(right, list | tuple):
+        return len(said) == len(right) and all(map(_is_right, said, right))
+    return bool(said == right)

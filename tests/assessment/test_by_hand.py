@@ -262,3 +262,10 @@ def test_a_node_that_has_its_colour_is_not_offered_again():
     panel = cl.by_hand(colouring_from_one, [[1], [0]], 2, task="colouring")
     panel.reveal.click()
     assert (1, 2) in panel.options and {node for node, _ in panel.options} == {1}
+
+
+def test_a_list_does_not_pass_for_a_tuple():
+    panel = cl.by_hand(build("def f(n):\n    return (*f(n - 1), n) if n else ()", "f"), 1)
+    type_in(panel, "f(0)")
+    assert "another value" in type_in(panel, "return []")
+    assert all(type_in(panel, move).startswith("Right") for move in ("return ()", "return 1,"))
