@@ -5,7 +5,7 @@ from math import factorial
 import pytest
 
 import chesslab as cl
-from tests.programs.build import build
+from tests.programs.build import build, source_of
 
 QUEENS = """\
 def safe(cols, col):
@@ -115,3 +115,9 @@ def test_a_list_is_judged_against_a_set(answer, mistake):
 def test_a_line_that_only_holds_the_place_is_no_crash(body, words):
     report = cl.check(build(f"def count(n):\n    {body}", "count"), "count-queens")
     assert not report.started and words in report.message
+
+
+def test_a_mark_that_no_edit_brings_back_is_shown_where_it_is_read():
+    source = source_of("queens_with_counters").replace("heat[i][j] += by", "pass")
+    report = cl.check(build(source, "queens_with_counters"), "n-queens")
+    assert report.cause == "a missing mark" and "heat[r][c] == 0" in report.where

@@ -170,6 +170,14 @@ def _blame(run: Run, sign: Sign, test: int) -> Sign:
     recording = run.search.recording
     if not (made := deciding(recording, test)):
         return sign
+    read = {*re.findall(r"[\w.]+", text_at(recording, made))}
+    marked = {each.name for each in recording.variables if len(each.times) > 1}
+    for each in recording.variables:
+        is_blank = len(each.times) == 1 and len({item for _, item in each.entries}) <= 1
+        is_case = any(each.held is given for given in run.setting.call.arguments)
+        if is_blank and each.name in read - marked and not is_case:
+            blame = f"This test reads {each.name}, which is never marked."
+            return sign._replace(kind="a missing mark", made=made, blame=blame)
     board, helper = last_part(str(run.variable)), Moment(recording, made).function
     given, chosen = (_names_at(recording, at) for at in (test, site_of(recording, sign.time).time))
     seen = {*given, *helper.names, *helper.mentions} if helper and made != test else given
