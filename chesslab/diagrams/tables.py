@@ -61,8 +61,9 @@ def _could_be_row(line: str, held: frozenset[Any], width: int) -> bool:
     words = cells if line.split()[1:] else [line.strip()]  # One slip can make a word of a row.
     runs = [[*each] for each in words if len(each) == width > 2 and 2 not in marks]
     named = cells_in(re.sub(r"[^\W\d_]{2,}\w*", "q", line))  # Its pieces may be words, as "Kt" is.
-    blanks = BLANKS & held & {*named}
-    if len(named) == width and (any(blanks) or blanks and not named[0]):  # A title comes first.
+    blanks, is_numbered = BLANKS & held & {*named}, sum(map(str.isdigit, named)) == width - 1 > 2
+    # In a spreadsheet a title has blank cells too, but only after it.
+    if len(named) == width and (is_numbered or any(blanks) or blanks and not named[0]):
         return True
     counts = (sum(as_cell(cell) in marks for cell in row) for row in [cells, *runs] if any(row))
     return max(counts, default=0) >= max(2, width - (width > 3 or "" in marks))

@@ -205,6 +205,7 @@ def test_invalid_boards(text, fault):
         ("Kt . .\n. . Kt\n. . .", "Line 1 could be a row"),
         ("queen,,,\n,queen,,\n,,,\n,,,", "Line 2 could be a row"),
         ("O O . .\n. . . O\nO . . .\n. . O .", "An o could be a piece"),
+        ("start,4,7,10\n12,9,2,5\n3,6,11,8", "Line 1 could be a row"),
         ("[2, 4, 2, 3]", "one comes twice"),
         ("Q . . . <- first\n. Q . .\n. . . Q", "Line 1 could be a row"),
         ("about 1,0,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0", "Line 1 could be a row"),
