@@ -10,8 +10,8 @@ from itertools import takewhile
 from typing import Any
 
 from chesslab.assessment.moves import MAX_LINES
-from chesslab.assessment.repeatable import Repeatable
-from chesslab.checking.causes.twin import parsed
+from chesslab.assessment.repeatable import TO_DEFINE, Repeatable
+from chesslab.checking.causes.twin import parsed, span_of
 from chesslab.checking.programs.outline import functions_of
 from chesslab.checking.traced import trace
 from chesslab.core.errors import InputError
@@ -22,7 +22,7 @@ from chesslab.stepping.recording.functions import Function, namespace_of
 from chesslab.stepping.recording.guard import is_inert, run_guarded
 from chesslab.stepping.recording.recorder import Recording
 
-_PAPER, _TO_DEFINE = "<paper>", 5  # a file name, and seconds
+_PAPER = "<paper>"  # in place of a file name
 _THE_KITS = "# solutions() runs this"
 _ADVICE = "Give a function that makes its own objects and values, and cases whose repr shows all."
 
@@ -55,11 +55,10 @@ def _definition(function: Function, entry: list[Any]) -> tuple[int, str]:
     starts = [code.co_firstlineno for code in entry if code.co_filename == file]
     for node in ast.walk(parsed(file)):
         if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-            span = range(first, (node.end_lineno or first) + 1)
+            span = span_of(node)
             is_round_it = type(node) is ast.FunctionDef and any(at in span[1:] for at in starts)
             if line in span and not is_round_it:
-                return first, textwrap.dedent("".join(linecache.getline(file, at) for at in span))
+                return span[0], textwrap.dedent("".join(linecache.getline(file, at) for at in span))
     return line, f"# The source of {function.name} is not known."
 
 
@@ -71,7 +70,7 @@ def require_whole(code: list[str], calls: list[Call], function: Any, case: Case)
     linecache.cache[_PAPER] = 1, None, source.splitlines(keepends=True), _PAPER
     known = namespace_of(function)
     names = {k: v for k, v in known.items() if k != name and (callable(v) or ismodule(v))}
-    defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), _TO_DEFINE, {})
+    defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), TO_DEFINE, {})
     if not (trouble := defining.trouble):
         printed, given = names["__call__"]
         again = trace(Repeatable(printed).fresh(given), *given, max_lines=MAX_LINES)

@@ -14,7 +14,7 @@ from chesslab.core.pieces import Piece
 from chesslab.stepping.recording.guard import is_inert, run_guarded
 
 IN_ORDER = "Go through each set in sorted order."
-_TO_DEFINE = 5  # seconds
+TO_DEFINE = 5  # seconds
 _GOING_THROUGH = {"list", "tuple", "iter", "enumerate", "sorted", "min", "max"}
 
 
@@ -35,7 +35,7 @@ class Repeatable:
         """An object among the arguments would still belong to the original code."""
         if not (self.twin and all(isinstance(e, Piece | Board) or is_inert(e) for e in arguments)):
             return deepcopy(self.function)  # A method gets a copy of its object.
-        return run_guarded(self.twin.fresh, _TO_DEFINE, {}).result or self.function
+        return run_guarded(self.twin.fresh, TO_DEFINE, {}).result or self.function
 
     def _in_order(self, items: Any) -> Any:
         """No one can know the order that Python gives a set."""

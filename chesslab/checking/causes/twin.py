@@ -155,12 +155,18 @@ def _definition(thing: Any, inside: FunctionType) -> ast.Module | None:
     code, is_class = inside.__code__, isinstance(thing, type)
     name = (thing if is_class else inside).__name__
     for node in ast.walk(parsed(code.co_filename)):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
-            first = min(each.lineno for each in (node, *node.decorator_list))
-            if first <= code.co_firstlineno <= (node.end_lineno or 0):
-                is_alike = is_class or bool(node.decorator_list) == (thing is not inside)
-                return ast.Module([node], []) if is_alike else None
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            continue
+        if node.name == name and code.co_firstlineno in span_of(node):
+            is_alike = is_class or bool(node.decorator_list) == (thing is not inside)
+            return ast.Module([node], []) if is_alike else None
     return None
+
+
+def span_of(node: ast.stmt) -> range:
+    """Its lines, with those of its decorators."""
+    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    return range(first, (node.end_lineno or first) + 1)
 
 
 def _tables(names: dict[str, Any], file: str) -> dict[str, tuple[str, ast.Module]]:
