@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,6 +105,8 @@ class Tour(Showable):
 
     def __repr__(self) -> str:
         where = f"on {self.board} from {self.start}"
+        if not all(reaches(KNIGHT, *step) for step in pairwise(self.path)):  # A diagram can be so.
+            return f"<path {where}, with a step that is no knight's move>"
         if self.found:
             return (
                 f"<{'closed tour' if self.closed else 'tour'} {where}, ending at {self.path[-1]}>"

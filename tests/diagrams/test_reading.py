@@ -306,3 +306,9 @@ def test_our_own_listing_is_verified(options):
 @pytest.mark.parametrize("text", ["1 3 0 2", "2 4 1 3", "1,3,0,2", "4 queens\n1 3 0 2"])
 def test_a_list_of_columns_needs_no_brackets(text):
     assert cl.read(text).squares == ((0, 1), (1, 3), (2, 0), (3, 2))
+
+
+def test_numbers_that_no_knight_can_follow_are_not_called_a_tour():
+    swapped = [[1, 4, 7, 10], [12, 9, 2, 5], [6, 3, 11, 8]]
+    assert repr(cl.read(lines(swapped))).endswith("with a step that is no knight's move>")
+    assert repr(cl.read(lines(TOUR))) == "<tour on 3 x 4 from (0, 0), ending at (1, 0)>"
