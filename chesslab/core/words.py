@@ -46,4 +46,4 @@ def folded(line: str, width: int) -> list[str]:
 
 
 def clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return text if len(text) <= width else text[: width - 1].rstrip(".") + "…"

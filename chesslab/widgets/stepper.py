@@ -98,6 +98,7 @@ class Stepper(Panel):
         self.run, self._tree = run, tree_picture.TreeView(run.search)
         self._set_playing(self.clock.running and time > 0)
         self.to_solution.description = f"Next {run.search.solution_name}"
+        self.to_solution.tooltip = self.to_solution.description
         set_visible(self.to_solution, bool(run.search.solutions))
         set_visible(self.picture, run[0].scene is not None)
         self._show(min(time, run.search.end))
@@ -134,10 +135,11 @@ class Stepper(Panel):
         self._jump(lambda _: self._time_at(position + by + (is_between and by < 0)))
 
     def _to_solution(self) -> None:
-        is_last = self.run.search.next_solution(self.time) is None
-        self._jump(self.run.search.next_solution)
+        search = self.run.search
+        is_last = search.next_solution(self.time) is None
+        self._jump(search.next_solution)
         if is_last:
-            self.say(f"{self.message} No later solution is recorded.")
+            self.say(f"{self.message} No later {search.solution_name} is recorded.")
 
     def _to_node_at(self, point: tuple[float, float]) -> None:
         node = self._tree.node_near(*point)

@@ -13,7 +13,7 @@ from PIL import Image
 
 import chesslab as cl
 from chesslab.core.scene import Scene
-from chesslab.core.words import folded, roughly
+from chesslab.core.words import clipped, folded, roughly
 from chesslab.drawing import ink, layers, movie
 from chesslab.drawing.canvas import png
 from chesslab.drawing.charts import describe_counts
@@ -361,6 +361,21 @@ def parts(n, memo):
     search = cl.trace(build(source, "parts"), 3, {}).search
     panes = [variable_lines(Step(search, time), 40) for time in range(1, search.end + 1)]
     assert {at for pane in panes for at, (text, _) in enumerate(pane) if "below" in text} == {2}
+
+
+def test_an_oblong_grid_is_shown_in_rows_but_a_list_of_answers_is_not():
+    source = """
+def scan(walls, found):
+    found += [[0, 1, 2], [2, 1, 0]]
+    return len(walls)
+"""
+    search = cl.trace(build(source, "scan"), [[0, 1, 0], [0, 0, 1]], []).search
+    pane = [text for text, _ in variable_lines(Step(search, search.end), 40)]
+    assert pane == ["walls =", " 0 1 0", " 0 0 1", "found = [[0, 1, 2], [2, 1, 0]]"]
+
+
+def test_a_value_that_is_cut_twice_has_one_ellipsis():
+    assert clipped("[1, 2, ...]", 10) == "[1, 2, …"
 
 
 def test_a_report_shows_a_row_without_the_room_that_the_stepper_keeps_for_it():

@@ -350,6 +350,14 @@ def test_a_click_or_a_key_on_the_tree_goes_to_that_node():
     assert tree.depth[tree.node_at(widget.time)] == 2
 
 
+def test_the_jump_to_a_tour_speaks_of_tours():
+    widget = cl.watch(cl.knights_tour, (3, 4))
+    for _ in range(2):
+        widget.to_solution.click()
+    assert widget.message.endswith("No later tour is recorded.")
+    assert widget.to_solution.tooltip == "Next tour"
+
+
 def test_the_panes_show_variables_loops_and_what_a_call_returns():
     widget = cl.watch(right.count_flags, 4)
     widget.to_solution.click()
