@@ -18,7 +18,7 @@ from chesslab.core.errors import InputError
 from chesslab.puzzles.search import search
 from chesslab.puzzles.task import Case
 from chesslab.stepping.calls import Call
-from chesslab.stepping.recording.functions import Function, namespace_of
+from chesslab.stepping.recording.functions import Function, namespace_of, remember_source
 from chesslab.stepping.recording.guard import is_inert, run_guarded
 from chesslab.stepping.recording.recorder import Recording
 
@@ -67,7 +67,7 @@ def require_whole(code: list[str], calls: list[Call], function: Any, case: Case)
     name, arguments = _name_of(function), _written(case)
     own = takewhile(lambda line: line not in ("", _THE_KITS), code)
     source = "\n".join([*own, f"__call__ = {name}, [{arguments}]"])
-    linecache.cache[_PAPER] = 1, None, source.splitlines(keepends=True), _PAPER
+    remember_source(_PAPER, source)
     known = namespace_of(function)
     names = {k: v for k, v in known.items() if k != name and (callable(v) or ismodule(v))}
     defining = run_guarded(lambda: exec(compile(source, _PAPER, "exec"), names), TO_DEFINE, {})

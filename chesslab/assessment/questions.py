@@ -45,11 +45,12 @@ def paper_of(run: Run, call: str) -> Paper:
     if choices and isinstance(tree.calls[1].result, bool):
         results = []  # True and False would only tell again which choices stay.
     problems = [*_on_calls(tree, run, asked_call), *results, *choices]
-    problems += _on_variables(run.search.recording) if len(problems) < 2 else []
+    code = listing(run.search.recording)
+    problems += _on_variables(run.search.recording, code) if len(problems) < 2 else []
     if run.result is not None and is_short(run.result) and not any(p.depths for p in problems):
         problems.append(Problem("What does the whole call return?", [repr(run.result)]))
     remarks = [f"#{run.search.unseen}"] * bool(run.search.unseen)
-    return Paper("", [*listing(run.search.recording), "", f">>> {call}", *remarks], problems)
+    return Paper("", [*code, "", f">>> {call}", *remarks], problems)
 
 
 def _on_calls(tree: CallTree, run: Run, asked_call: int) -> Iterator[Problem]:
@@ -121,13 +122,13 @@ def _on_choices(run: Run, asked_call: int) -> Iterator[Problem]:
     yield Problem(text, [", ".join(map(rules.name_of, path)) for path in asked], boards=boards)
 
 
-def _on_variables(recording: Recording) -> list[Problem]:
+def _on_variables(recording: Recording, code: list[str]) -> list[Problem]:
     """For code with few calls: the values just after its busiest line."""
     # A line that makes a call goes on when that returns. The call begins on its `def`.
     midway = {time - back for time in recording.began for back in (0, 1)}
     texts = {t: text_at(recording, t) for t in range(1, len(recording)) if t not in midway}
     # A paper has no line numbers, so a line is known only by its text.
-    listed = Counter(line.partition(" #")[0].strip() for line in listing(recording))
+    listed = Counter(line.partition(" #")[0].strip() for line in code)
     runs = Counter(text for text in texts.values() if listed[text] == 1 and _is_one_step(text))
     for line, total in runs.most_common() if not listed["try:"] else ():  # It may cut one short.
         times, count = [time for time in texts if texts[time] == line], min(total // 2, 3)

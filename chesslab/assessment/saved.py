@@ -2,7 +2,6 @@
 
 import ast
 import json
-import linecache
 import os
 import re
 import sys
@@ -15,6 +14,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from chesslab.core.files import decoded
 from chesslab.stepping.blanks import NOT_STARTED
+from chesslab.stepping.recording.functions import remember_source
 from chesslab.stepping.recording.guard import run_guarded
 
 _SHOWS = re.compile(
@@ -68,7 +68,7 @@ def _defines(cell: Cell, check: str) -> bool:
 def _run(text: str, file: str, names: dict[str, Any]) -> str | None:
     """Run each statement that does more than show something. Give the first trouble, if any."""
     text = _as_python(text)
-    linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    remember_source(file, text)
     troubles = []
     try:
         for each in ast.parse(text).body:

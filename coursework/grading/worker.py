@@ -25,6 +25,7 @@ from chesslab.core.errors import InputError
 from chesslab.core.process.recursion import make_room
 from chesslab.core.process.threads import start_thread
 from chesslab.drawing.draw import report_picture
+from chesslab.stepping.recording.functions import remember_source
 from chesslab.stepping.recording.guard import run_guarded
 
 STATEMENT_SECONDS = 5
@@ -114,7 +115,7 @@ def _move_to(folder: str) -> None:
 def _run(text: str, name: object, names: dict[str, Any]) -> int:
     """Give the recursion limit that it leaves."""
     file = f"<cell {name}>"
-    linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+    remember_source(file, text)
     exec(compile(text, file, "exec", dont_inherit=True), names)
     return sys.getrecursionlimit()
 

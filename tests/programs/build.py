@@ -2,11 +2,12 @@
 
 import ast
 import copy
-import linecache
 import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+
+from chesslab.stepping.recording.functions import remember_source
 
 _TEXT = Path(__file__).with_name("right.py").read_text()
 _cells = count()
@@ -32,7 +33,7 @@ def source_of(name, text=_TEXT):
 
 def run_cell(source, namespace):
     cell = f"<cell {next(_cells)} of the tests>"
-    linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
+    remember_source(cell, source)
     exec(compile(source, cell, "exec"), namespace)
 
 

@@ -517,3 +517,10 @@ def test_a_function_gets_the_size_that_it_has_a_parameter_for():
         return grow(n - 1, 2 * size) if n else size
 
     assert [cl.trace(grow, 2, *rest, size=3).result for rest in ((), (5,))] == [12, 20]
+
+
+@pytest.mark.parametrize("mark", ["\f", "\u2028", "\x85"])
+def test_a_pasted_line_separator_in_a_comment_shifts_no_line(mark):
+    source = f"def double(n):  # from{mark}a PDF\n    twice = 2 * n\n    return twice\n"
+    search = cl.trace(build(source, "double"), 3).search
+    assert Step(search, 2).sentence == "double runs line 2: twice = 2 * n"

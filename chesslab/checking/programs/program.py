@@ -4,7 +4,6 @@ import ast
 import builtins
 import hashlib
 import json
-import linecache
 import re
 import shlex
 import sys
@@ -25,6 +24,7 @@ from chesslab.core.lazy import lazy
 from chesslab.core.limits import TIME_LIMIT
 from chesslab.core.process.guests import become_main, guests_console
 from chesslab.core.words import brief
+from chesslab.stepping.recording.functions import remember_source
 from chesslab.stepping.recording.guard import run_guarded
 
 HOW = ("call", "stdin", "args", "set")  # the options that state how it takes a case
@@ -256,7 +256,7 @@ class Program:
 
     def _execute(self, words: list[str], case: tuple[Any, ...]) -> dict[str, Any]:
         file = self.file
-        linecache.cache[file] = (1, None, [f"{line}\n" for line in self.source.split("\n")], file)
+        remember_source(file, self.source)
         names = vars(module := ModuleType("__main__"))
         names |= ({} if self.has_driver else _names_of_practice_sites()) | (self.given or {})
         names["__case__"] = case

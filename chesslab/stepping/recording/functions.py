@@ -58,6 +58,11 @@ def is_learners(code: CodeType, its_globals: dict[str, Any], namespace: dict[str
     return its_globals is namespace or not code.co_filename.startswith(_LIBRARIES)
 
 
+def remember_source(file: str, text: str) -> None:
+    """Let code that is in no real file be quoted. To Python, a form feed ends no line."""
+    linecache.cache[file] = 1, None, [f"{line}\n" for line in text.split("\n")], file
+
+
 def mentions(code: CodeType) -> set[str]:
     """The global and attribute names that this code uses, its inner functions included."""
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
@@ -129,7 +134,7 @@ class Function:
             lines, first = inspect.getsourcelines(self.code)
         except (OSError, TypeError, SyntaxError):
             return self.code.co_firstlineno, []
-        return first, textwrap.dedent("".join(lines)).splitlines()
+        return first, textwrap.dedent("".join(lines)).rstrip("\n").split("\n")
 
     def text_of(self, line: int) -> str:
         first, lines = self.source
