@@ -30,7 +30,7 @@ Thing = Board | Placement | Tour
 _UNNAMED = {*"*x👑", 1}
 _FEN = re.compile(r"((?:[1-8kqrbnp]{1,8}/){7}[1-8kqrbnp]{1,8})(?: [wb] .*)?")
 # Markdown's blank heading or fence, or the name of a variable
-_WRAPPING = re.compile(r"(?m)\A\|[| ]*\n(?=\|[: ]*--)|^```\w*$|\A\w+ *= *(?=\[)")
+_WRAPPING = re.compile(r"(?m)\A\|[| ]*\n(?=\| *(:-|-[-:]))|^```\w*$|\A\w+ *= *(?=\[)")
 _DECIMAL_COMMAS = re.compile(r"\d+,0+[;\t]\d+,0+(?:[;\t\n]\d+,0+)*")
 _FOOTER = re.compile(
     r"(?m)^ *[\d,]+ placements?$|^stopped a.* placements?\.$|res *= *[01] *, *steps *= *(\d{1,30})$"

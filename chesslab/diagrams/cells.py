@@ -46,7 +46,7 @@ def has_words(line: str) -> bool:
 
 def is_border(line: str, also: str = "") -> bool:
     """Is it a rule between rows? With `also`, a line of just those marks is one too."""
-    is_drawn = re.search(rf"[+=~\u2500-\u257f](?<![{_BARS}])|--\s*\||\|\s*:?--", line)
+    is_drawn = re.search(rf"[+=~\u2500-\u257f](?<![{_BARS}])|--\s*\||\|\s*--|:-|-:", line)
     is_lined = re.fullmatch(r"[-+=~:|\s\u2500-\u257f]+", line) and is_drawn
     return bool(is_lined or also and len({*line.strip()}) == 1 and line.strip()[0] in also)
 

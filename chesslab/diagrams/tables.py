@@ -14,6 +14,7 @@ from chesslab.diagrams.cells import as_cell, cells_in, has_words, is_border, val
 from chesslab.puzzles.forms import BLANKS
 
 TOO_LARGE = f"The table is too large: a side of the board is at most {MAX_SIDE}."
+_ONE_OR_TWO = "A blank line stands between two rows. Is this one board or two?"
 Rows = list[list[Any]]
 
 
@@ -40,10 +41,16 @@ def tables(text: str, is_listing: bool) -> Iterator[Table]:
             if used[0] < at < used[-1] and not is_title or _could_be_row(line, held, width):
                 raise InputError(f"Line {at + 1} could be a row, but has words in it too.")
 
+    heights, widths = [], set()
     for table in _tables_in(body, is_listing):
         if prose:
             require_no_lost_row(frozenset(chain(*table.rows)), len(table.rows[0]))
+        heights.append(len(table.rows))
+        widths.add(len(table.rows[0]))
         yield table
+    are_parted = is_listing or any(used[0] < at < used[-1] for at in prose if used)
+    if heights[1:] and widths == {sum(heights)} and not are_parted:  # They make one square.
+        raise InputError(_ONE_OR_TWO)
 
 
 def _row_in(line: str) -> str | None:
@@ -80,7 +87,7 @@ def _tables_in(lines: list[str], is_listing: bool) -> Iterator[Table]:
     if not is_listing and min(map(len, blocks), default=2) < 2:
         is_square = sum(map(len, blocks)) == len(first := cells_in(lines[0]))
         if len(blocks) > 1 and (max(map(len, blocks)) > 1 and not is_square or "" in first):
-            raise InputError("A blank line stands between two rows. Is this one board or two?")
+            raise InputError(_ONE_OR_TWO)
         blocks = [sum(blocks, [])]  # It is only spaced out.
     yield from (_as_grid(block, is_listing) for block in blocks)
 
@@ -113,8 +120,11 @@ def _without_rules(lines: list[str]) -> list[str]:
     """A line of dashes is a row if it is as long as the others, and they have no other blank."""
     full = {"".join(cells_in(line)) for line in lines if not is_border(line, "-_*#")}
     widths, has_blanks = {*map(len, full)}, BLANKS & {*"".join(full)} - {"-"}
+    is_boxed = any(line.lstrip().startswith("|") for line in lines)
 
     def is_row(line: str) -> bool:
+        if is_boxed and re.fullmatch("[-_ ]+", line):
+            return False
         fits = not full or len(line.strip()) in widths and not (has_blanks and "-" in line)
         return not is_border(line, "" if fits else "-_*#")
 

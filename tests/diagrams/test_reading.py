@@ -50,6 +50,12 @@ GRIDS = {
     "markdown": lambda grid: lines(
         [letters(grid), ["---"] * len(grid[0]), *grid], " | ", "| ", " |"
     ),
+    **{
+        f"markdown {rule}": lambda grid, rule=rule: lines(
+            [grid[0], [rule] * len(grid[0]), *grid[1:]], "|", "|", "|"
+        )
+        for rule in (":-:", ":-", "-:")
+    },
     "column letters": lambda grid: lines([letters(grid), *grid]),
     "row numbers": lambda grid: lines(numbered(grid, 1)),
     "both numbers": lambda grid: lines([["", *range(len(grid[0]))], *numbered(grid, 0)]),
@@ -312,3 +318,22 @@ def test_numbers_that_no_knight_can_follow_are_not_called_a_tour():
     swapped = [[1, 4, 7, 10], [12, 9, 2, 5], [6, 3, 11, 8]]
     assert repr(cl.read(lines(swapped))).endswith("with a step that is no knight's move>")
     assert repr(cl.read(lines(TOUR))) == "<tour on 3 x 4 from (0, 0), ending at (1, 0)>"
+
+
+@pytest.mark.parametrize("rule", ["---", ":-:", " :- ", "-:"])
+def test_a_blank_heading_and_its_rule_are_no_rows(rule):
+    placement = cl.read(f"| | | |\n|{rule}|{rule}|{rule}|\n|Q| | |\n| | |Q|\n| | | |")
+    assert (placement.board, placement.squares) == (cl.Board(3), ((0, 0), (1, 2)))
+
+
+@pytest.mark.parametrize("half", ["Q...\n..Q.\n", "Q,,,\n,,Q,\n"])
+def test_two_halves_of_a_square_are_two_boards_only_with_a_title_between(half):
+    bare = CliRunner().invoke(main, ["verify", "-"], f"{half}\n{half}")
+    titled = CliRunner().invoke(main, ["verify", "-"], f"{half}\nAnother\n{half}")
+    assert (bare.exit_code, titled.exit_code) == (2, 0) and "one board or two" in bare.output
+
+
+@pytest.mark.parametrize("lid", [" _ _ _", "_______", " - - -"])
+def test_the_lid_of_a_board_between_bars_is_no_row(lid):
+    placement = cl.read(f"{lid}\n|Q|_|_|\n|_|_|Q|\n|_|_|_|")
+    assert (placement.board, placement.squares) == (cl.Board(3), ((0, 0), (1, 2)))
