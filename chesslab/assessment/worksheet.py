@@ -109,6 +109,7 @@ def _drawn(
         if len(run) > _MOST_STEPS:
             too_long.append((len(run), call))
         else:
+            call = f"list({call})" if run.search.recording.is_drained else call
             call += f"  # {IN_ORDER}" * code.has_sorted
             drawn.append(Version(case, len(run), paper_of(run, call), _repeats(run), run.calls))
     if not drawn:

@@ -181,7 +181,7 @@ def _viva(job: Job, name: str, names: dict[str, Any]) -> dict[str, Any]:
         paper = viva_paper(names.get(name), question.make_viva, job.seed + job.viva_of, options)
         return {"results": [paper.code, [each[:3] for each in paper.problems]]}  # with no boards
     except InputError as error:
-        return {"trouble": str(error) if name in names else f"There is no function {name}."}
+        return {"trouble": str(error) if name in names else f"No {name} could be defined."}
 
 
 def _as_json(question: str, results: list[Result], may_trace: bool) -> list[dict[str, Any]]:

@@ -488,3 +488,9 @@ def test_the_runs_of_a_line_are_counted_over_all_calls():
     (paper,) = cl.worksheet(build(source, "g"), lambda rng: 7)._papers
     assert "“total += each” has just run to its end 4 times" in paper.problems[-1].text
     assert paper.problems[-1].answers == ["n = 7", "total = 0", "each = 0"]
+
+
+def test_a_paper_on_a_generator_asks_for_its_list():
+    source = "def evens(n):\n    if n > 0:\n        yield from evens(n - 2)\n        yield n"
+    (paper,) = cl.worksheet(build(source, "evens"), lambda rng: (6,))._papers
+    assert paper.code[-1] == ">>> list(evens(6))" and paper.problems[-1].answers == ["[2, 4, 6]"]

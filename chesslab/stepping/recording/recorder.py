@@ -58,6 +58,7 @@ class Recording:
         self.function: list[Any] = [None]
         self.returned: list[Any] = [GONE]
         self.functions: list[Function] = []
+        self.is_drained = False  # Is the result a list of what an iterator has given?
         self._namespace, self._only = namespace_of(function), only
         self._raised: tuple[BaseException | None, int] = (None, 0)
         self._call, self._seconds, self._max_lines = call, seconds, max_lines
@@ -69,7 +70,8 @@ class Recording:
 
         def traced() -> Any:
             set_trace(tracer)
-            result = drained(self._call())
+            result = drained(returned := self._call())
+            self.is_drained = result is not returned
             if sys.gettrace() is not tracer:
                 stop_guest("The function switched the recorder off.")
             return result
