@@ -49,7 +49,7 @@ FAULTS = [
     ("len(cols) == n", "len(cols) == n - 1", {8}, "a wrong test or value"),
     ("taken.remove(col)", "pass", {12}, "a missing undo"),
     ("taken.add(col)", "pass", {16}, "a missing mark"),
-    ("found.append(cols[:])", "pass", {9}, "an answer that is not kept"),
+    ("found.append(cols[:])", "pass", {9}, "a lost or spoilt answer"),
     ("return found", "pass", {18, 19}, "a missing return"),
     ("fits(col):\n                taken", "fit(col):\n                taken", {11}, "a crash"),
 ]
@@ -759,6 +759,21 @@ def test_a_search_that_an_early_return_skips_is_not_said_to_be_never_called():
     source = QUEENS.replace("    def fits", "    if n < 2:\n        return []\n\n    def fits")
     report = cl.check(build(source, "queens"), "n-queens")
     assert report.line in (4, 5) and "never calls" not in report.why
+
+
+@pytest.mark.parametrize("ending", ["return list(items)", "if items:\n        return list(items)"])
+def test_a_wrong_return_after_all_is_tried_is_neither_an_early_end_nor_a_lost_result(ending):
+    source = f"""\
+def first_even(items):
+    for item in items:
+        if item % 2 == 0:
+            return [item]
+    {ending}
+"""
+    cases = [([2],), ([1, 4],), ([1],), ([3, 5],), ([6, 1, 2],), ([1, 3, 8],), ([7, 7, 9],)]
+    task = cl.Task("even", cases, answers=[[2], [4], None, None, [6], [8], None])
+    report = cl.check(build(source, "first_even"), task)
+    assert report.line in (5, 6) and report.cause not in ("an early end", "a lost result")
 
 
 def test_a_pop_of_the_wrong_item_is_called_neither_a_shared_list_nor_a_lost_result():

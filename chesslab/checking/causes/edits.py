@@ -33,6 +33,7 @@ class Scope(NamedTuple):
     only_reading: Collection[str] = ()  # those that run, and change no container
     outer: Collection[str] = ()  # the globals that the run uses
     unset: str = ""  # the variable that it crashes for lack of
+    last_lines: Collection[int] = ()  # those after which the function has nothing left to do
 
     @property
     def lists(self) -> list[str]:
@@ -93,7 +94,7 @@ KINDS = {
         "This line marks each place that the search goes to, but not its start.",
     ),
     "base": (
-        "an answer that is not kept",
+        "a lost or spoilt answer",
         "When the test above is true, the answer is not kept or returned as it must be.",
     ),
     "partial": ("a wrong base case", "This line keeps an answer, whether or not it is whole."),
@@ -172,6 +173,13 @@ def places(function: ast.FunctionDef) -> list[tuple[Any, str, int]]:
     """Each statement as its parent, its block and its index there."""
     parents = [*(node for node in own_nodes(function) if isinstance(node, ast.stmt)), function]
     return [(n, f, at) for n in parents for f in BLOCKS for at in range(len(getattr(n, f, [])))]
+
+
+def last_lines(block: list[ast.stmt]) -> Iterator[int]:
+    for last in block[-1:]:
+        yield last.lineno
+        if isinstance(last, ast.If):
+            yield from (*last_lines(last.body), *last_lines(last.orelse))
 
 
 def variables(scope: ast.AST) -> Iterator[str]:

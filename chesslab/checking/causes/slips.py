@@ -15,6 +15,7 @@ from chesslab.checking.causes.edits import (
     Scope,
     called,
     code_at,
+    last_lines,
     mentions,
     own_nodes,
     places,
@@ -53,6 +54,7 @@ def edits_of(tree: ast.AST, scope: Scope) -> Iterator[Edit]:
     if isinstance(tree, ast.FunctionDef):
         if tree.name in scope.never_called:
             return
+        scope = scope._replace(last_lines={*last_lines(tree.body)})
         yield from (*gaps(tree, scope), *preparations(tree, scope), *marks_of_the_start(tree))
         yield from (*missing_tests(tree, scope), *_returns_at_the_end(tree))
         yield from _all_results_used(tree, scope)
@@ -242,7 +244,11 @@ def _of_statement(parent: Any, field: str, at: int, scope: Scope) -> Iterator[Ed
     if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
         return
 
+    # To take away such a return neither lets more be tried, nor keeps a result.
+    is_last_word = type(node) is ast.Return and node.value and node.lineno in scope.last_lines
+
     def edit(kind: str, new: list[Any]) -> Edit:
+        kind = "flow" if is_last_word and kind in ("early", "result") else kind
         return Edit(kind, node.lineno, [(parent, field, [*before, *new] or code_at("pass", node))])
 
     for kind, new in _rewritten(node, scope):
