@@ -137,7 +137,8 @@ class TreeView:
     """`spots` says where the last sheet has each node."""
 
     def __init__(self, search: Search) -> None:
-        self.search, self.tree, height = search, search.tree, search.tree.height
+        self.search = search = search.as_a_tree
+        self.tree, height = search.tree, search.tree.height
         is_small = height <= 12 and self.tree.size.count(1) <= _WHOLE_UP_TO
         drop = min(50, 200 / max(height, 1))
         self.whole = WholeTree(search, height, PIXELS[0], drop) if is_small else None

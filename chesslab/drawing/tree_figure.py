@@ -23,6 +23,8 @@ _ENLARGED = 1.25  # times the size of the stepper's tree
 def tree_sheet(search: Search, depth: int | None, labels: str) -> Sheet:
     if labels == "calls" and search.has_choices:
         search = Search(search.recording)
+    elif labels == "choices":
+        search = search.as_a_tree
     if labels == "boards" and not search.has_choices:
         raise InputError('No board was found in this run. Use labels="calls".')
     tree = search.tree

@@ -56,6 +56,8 @@ def _lines(name: str, value: Any, width: int, step: Step) -> list[str]:
     line = f"{name} = {brief(value)}"
     if len(line) > width:  # Numbers and squares can be read without the spaces between them.
         line = re.sub(r"(?<=[\d)\]]), ", ",", line)
+    if rows and len(line) > width and _is_written_in(step.scene, rows):
+        return [clipped(f"{name} is in the picture", width)]
     if isinstance(value, list | tuple | set | dict) and (len(line) > width or _IS_CUT.search(line)):
         count = f" {plural(len(value), 'item')}"
         return [clipped(line, width - len(count)) + count]

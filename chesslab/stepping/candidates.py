@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice
 from math import prod
 from operator import itemgetter
 from typing import Any
@@ -174,8 +174,7 @@ class Candidate:
     def is_out_of_order(self) -> bool:
         """A path grows at its end, has no gaps, and breaks no rule by its order alone."""
         tree, puzzle = self.sample, self.puzzle
-        longer = ((a, b) for a, b in pairwise(tree.nodes) if tree.depth[b] == tree.depth[a] + 1)
-        inserts = self.descent.is_recursive and any(tree.parent[b] != a for a, b in longer)
+        inserts = self.descent.is_recursive and tree.grows_in_front
         made = ((tuple(above), tree.choice[node]) for node, above in tree.walk())
         faults = ((*path, choice) for path, choice in made if objection(puzzle, path, choice))
         is_free = is_only_rules(puzzle) and not puzzle.is_ordered

@@ -119,6 +119,8 @@ class Run(Sequence[Step], Showable):
             note += (
                 f" It keeps the rules of {rules_in_words(chosen.puzzle)}. For others, give task=."
             )
+        if chosen.overwrites and not chosen.descent.undo_times(chosen.variable):
+            note += " With no undo, a choice is shown until its slot or an earlier one is written."
         if self.search.stops_short:
             note += " Solutions are not counted, since their last choice may be added elsewhere."
         rivals = [

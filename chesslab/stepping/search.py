@@ -120,6 +120,15 @@ class Search:
         return " Calls that the cache answers are left out." * is_cached
 
     @lazy
+    def as_a_tree(self) -> "Search":
+        """Marks that stay would make one long chain of a search that forks. Its calls do not."""
+        is_recursive = any(each.is_recursive for each in self.recording.functions)
+        if self.rules or not (self.has_choices and is_recursive):
+            return self
+        is_chain = self.tree.height + 1 == len(self.tree) and min(self.tree.died) == NEVER
+        return Search(self.recording) if is_chain or self.tree.grows_in_front else self
+
+    @lazy
     def refusals(self) -> Refusals:
         return Refusals(self.recording, self.tree, self.rules)
 
@@ -174,6 +183,7 @@ class Search:
         """Add the squares refused since the step before, and what blocks the latest one."""
         tree, step, path = self.tree, self.tree.step_at(time), self.path_at(time)
         since = tree.times[max(0, step - (tree.times[step] == time))]
+        since = time if scene.came and scene.went else since  # They were refused on another board.
         has_room = scene.style != "bare" and not (scene.boxes or self.is_crowded)
         choices = map(self.refusals.at, self.refusals.between(since, time) if has_room else [time])
         refused = [puzzle.spot(c, len(path)) for c in choices if c is not None and c not in path]

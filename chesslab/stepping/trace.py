@@ -126,6 +126,8 @@ def plan(
             others = [*found[1:], plain_reading(found[0].variable, descent)]
             found[:] = sorted(filter(None, others), key=_rank, reverse=True)
             run = Run(setting, found[0] if found else None)
+        if verdict:  # Then a variable that breaks the rules is no board, but may be a set of marks.
+            found[1:] = [each for each in found[1:] if each.obedience == 1]
         # A search can be flawless while the grid or list that it answers with is not.
         given = (e for e in found[1:3] if "grid" in e.form or e.variable.held is outcome.result)
         runs = (Run(setting, each) for each in given)

@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from chesslab.core.lazy import lazy
@@ -126,6 +127,12 @@ class Tree:
         """Is a choice made twice in one place, as in a search by levels? Then a leaf may go on."""
         made = [*zip(self.parent[:_SAMPLE], self.slot, self.choice, strict=False)]
         return len({*made}) < len(made)
+
+    @property
+    def grows_in_front(self) -> bool:
+        """Does the board ever get one choice longer, but not at its end?"""
+        longer = ((a, b) for a, b in pairwise(self.nodes) if self.depth[b] == self.depth[a] + 1)
+        return any(self.parent[b] != a for a, b in longer)
 
     @lazy
     def height(self) -> int:

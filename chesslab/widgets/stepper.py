@@ -65,8 +65,8 @@ class Stepper(Panel):
         self.on(self.play, self._play_or_pause)
         self.on(self.back, partial(self._step, -1))
         self.on(self.forward, partial(self._step, 1))
-        self.on(self.to_choice, lambda: self._jump(self.run.search.choice_before))
-        self.on(self.over, lambda: self._jump(self.run.search.after_subtree))
+        self.on(self.to_choice, lambda: self._jump(self._tree.search.choice_before))
+        self.on(self.over, lambda: self._jump(self._tree.search.after_subtree))
         self.on(self.to_solution, self._to_solution)
         for kind, saver in self.savers.items():
             self.on(saver, partial(self._save, kind))
@@ -143,11 +143,11 @@ class Stepper(Panel):
 
     def _to_node_at(self, point: tuple[float, float]) -> None:
         node = self._tree.node_near(*point)
-        self._jump(lambda _: None if node is None else self.run.search.tree.time_of(node))
+        self._jump(lambda _: None if node is None else self._tree.tree.time_of(node))
 
     def _to_neighbour(self, key: tuple[int, int]) -> None:
         """Up is the parent, down the first child, and sideways a sibling."""
-        (down, across), tree = key, self.run.search.tree
+        (down, across), tree = key, self._tree.tree
         node = tree.node_at(self.time)
         if down:
             node = tree.parent[node] if down < 0 else next(tree.children(node), node)

@@ -4,8 +4,11 @@ import pytest
 
 import chesslab as cl
 from chesslab.drawing.tree import kind_of
+from chesslab.drawing.tree_figure import tree_sheet
 from chesslab.puzzles.sequences import Subsets
+from tests import brute
 from tests.programs.build import build
+from tests.programs.right import queens_growing_list, queens_overwriting
 
 VISITED = """\
 def solve(rows):
@@ -326,3 +329,57 @@ def solve(items):
     return found
 """
     assert cl.trace(build(source, "solve"), [7, 4, 9], task="subsets").variable != "old"
+
+
+def test_no_square_is_crossed_out_for_a_board_that_has_just_been_replaced():
+    run = cl.trace(queens_overwriting, 5)
+    crossed = [(step.squares, square) for step in run for square in step.scene.refused]
+    assert crossed and not any(
+        brute.peaceful("queen", [*squares[: square[0]], square]) for squares, square in crossed
+    )
+    assert "With no undo" in run.note and "undo" not in cl.trace(queens_growing_list, 4).note
+
+
+def test_a_flood_fill_is_drawn_as_a_tree_that_forks():
+    source = """\
+def fill(grid, row, col):
+    if max(row, col) < 2 and grid[row][col] == 0:
+        grid[row][col] = 2
+        fill(grid, row + 1, col)
+        fill(grid, row, col + 1)
+"""
+    stepper = cl.watch(build(source, "fill"), [[0, 0], [0, 1]], 0, 0)
+    stepper.slider.value = 3
+    assert stepper.message == "grid now has 2 at (0, 1)."
+    assert stepper._tree.sheet(stepper.time).description == "Tree: depth 2, 5 calls so far"
+    stepper.key_on_tree((-1, 0))
+    assert stepper.message == "The call fill(grid, row=0, col=0) begins."
+
+
+def test_a_named_list_that_grows_in_front_has_a_node_for_each_call():
+    source = """\
+def words(n, word):
+    if len(word) < n:
+        for letter in "ab":
+            words(n, [letter, *word])
+"""
+    run = cl.trace(build(source, "words"), 3, [], board="word")
+    assert tree_sheet(run.search, None, "choices").description == "A search tree of 15 calls"
+
+
+def test_the_marks_of_a_right_search_are_not_offered_as_its_way():
+    source = """\
+def solve(rows):
+    way, seen = [], set()
+    def go(r, c):
+        if not (0 <= r < 3 and 0 <= c < 3) or rows[r][c] == "#" or (r, c) in seen:
+            return False
+        seen.add((r, c))
+        way.append((r, c))
+        if (r, c) == (2, 2) or go(r, c + 1) or go(r + 1, c):
+            return True
+        way.pop()
+    return way if go(0, 0) else None
+"""
+    stepper = cl.watch(build(source, "solve"), ["...", ".##", "..."], task="maze")
+    assert [name for name, _ in stepper.choice.options] == ["way", "none"]

@@ -410,6 +410,7 @@ def test_a_sudoku_is_shown_once():
     widget = cl.watch(other_puzzles.sudoku_in_place, grid, task="sudoku")
     for widget.slider.value in range(1, 5):
         assert not any(row.lstrip("*")[0] == " " for row in rows_of(widget, "variables"))
+        assert "grid is in the picture" in widget.panes.value
     widget = cl.watch(wrong.faulty("undo forgotten in a grid"), 4, task="n-queens")
     widget.slider.value = 1
     assert "* 1.0 0.0 0.0 0.0" in rows_of(widget, "variables")  # The picture has queens instead.
