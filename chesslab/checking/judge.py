@@ -259,7 +259,10 @@ class Judge:
             return None
         key, times = right.most_common(1)[0]
         name, sentence = "repeated", f"comes {times} times"
-        if times == 1:
+        if times > 1:
+            orders = {path for path in paths if self._key(path) == key}
+            sentence += ", in different orders" * (len(orders) > 1)
+        else:
             key = next((each for each in self.solutions if each not in right), None)
             name = "missing"
             sentence = f"is missing: it gives {len(right):,} of {len(self.solutions):,}"

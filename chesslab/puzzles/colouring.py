@@ -8,7 +8,7 @@ from typing import Any
 
 from chesslab.core.board import Board
 from chesslab.core.scene import Scene
-from chesslab.core.words import brief
+from chesslab.core.words import brief, plural
 from chesslab.puzzles.forms import MISFIT, Form, require
 from chesslab.puzzles.puzzle import Choices, Conflict, Puzzle, cell_text
 from chesslab.puzzles.task import Task
@@ -31,7 +31,7 @@ class Colouring(Puzzle):
                 words = f"the neighbours {other} and {node} have the same colour"
                 return Conflict(words, "attacking", (other, colour))
         if len({each for _, each in (*path, choice)}) > self.k:
-            return Conflict(f"the colour of node {node} is one too many")
+            return Conflict(f"with node {node} it has more than {plural(self.k, 'colour')}")
         return None
 
     def is_solution(self, path: Choices) -> bool:

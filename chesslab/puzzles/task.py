@@ -25,7 +25,7 @@ HINTS = {  # for each mistake, unless the task has a better one
     "stale-state": "Something outlives the call: a global, an attribute or a default argument?",
     "wrong-number": "Work this case out by hand, then watch how your function gets its number.",
     "illegal-move": "Step to where this square is chosen. How does your code come to it?",
-    "incomplete": "Step through the choices of this answer. Which is one too many, or is lacking?",
+    "incomplete": "Step through the choices of this answer. Which is out of place, or is lacking?",
     "no-result": "Where does this None come from: a variable, a return, or a call with no return?",
     "endless": "Does each call or pass of a loop come closer to the end? Could it do less work?",
     "crash": "Look at each value that this line uses. Where does it come from?",

@@ -248,7 +248,7 @@ def test_an_instructors_task():
         ("maze_with_a_path", 'rows[r][c] == "#" or ', "", "illegal-move", "is a wall"),
         ("maze_with_a_path", "way.pop()", "pass", "illegal-move", "Not yet"),
         ("maze_with_a_path", "(0, -1), ", "", "missing", "there is a solution"),
-        ("colouring_from_one", "k + 1", "k + 2", "wrong-answer", "one too many"),
+        ("colouring_from_one", "k + 1", "k + 2", "wrong-answer", "more than 1 colour"),
         ("colouring_by_names", "in neighbours[node]", "in [node - 1]", "attacking", "0 and 2"),
     ],
 )

@@ -61,7 +61,10 @@ KINDS = {
         "This test, a value in it, or what follows it is the wrong way round.",
     ),
     "stored": ("a shared list", "What is stored here, or a list in it, is no copy, and changes."),
-    "copy": ("a shared list", "One list has two uses here, so a change for one spoils the other."),
+    "copy": (
+        "a shared list",
+        "One list, set or dict has two uses here, so a change for one spoils the other.",
+    ),
     "end": (
         "a missing return",
         "After this line, and any block under it, the call does not end as it should.",
@@ -100,7 +103,10 @@ KINDS = {
     "partial": ("a wrong base case", "This line keeps an answer, whether or not it is whole."),
     "unmarked": ("an illegal choice", "A taken choice gets through: a test is wrong or missing."),
     # Late, because the use of another variable can also hide a fault in the first one.
-    "name": ("a wrong variable", "A name or a number here is wrong, or what a name holds is."),
+    "name": (
+        "a wrong variable",
+        "A name or a number here is wrong or missing, or what a name holds is wrong.",
+    ),
     "blank": ("a missing mark", "This line looks for marks where none is ever made."),
     "square": ("a wrong variable", "This line uses another square than it should."),
     "hasty": ("an illegal choice", "This test lets something through before it has been checked."),

@@ -4,7 +4,7 @@ import linecache
 import re
 
 from chesslab.checking.attempt import Attempt
-from chesslab.checking.causes.edits import KINDS, Edit, Place, applied
+from chesslab.checking.causes.edits import ADDING, KINDS, Edit, Place, applied
 from chesslab.checking.causes.shown import Cause, joined
 from chesslab.checking.causes.signs import Sign
 from chesslab.checking.causes.timing import first_difference, first_other_change, last_run, lines_of
@@ -77,7 +77,8 @@ def _named(
         return kind, why + _doubts(edit, recording, given)
     others = [f"line {e.line}{_in_cell(e.place, edit.file, recording)}" for e in rivals]
     kind = KINDS["gap"][0] if edit.kind == "end" else kind  # It may only return before a fault.
-    return kind, f"This line or {' or '.join(others)} is wrong, and perhaps more than one."
+    missing = " Or a line is missing." * any(each.kind in ADDING for each in (edit, *rivals))
+    return kind, f"This line or {' or '.join(others)} is wrong, and perhaps more than one.{missing}"
 
 
 def _elsewhere(edit: Edit, failure: Attempt) -> set[Place]:
@@ -96,7 +97,8 @@ def _set_above(edit: Edit) -> list[str]:
     text, above = (linecache.getline(edit.file, edit.line - up) for up in (0, 1))
     source = re.match(r"(\s*)(for )?([\w, ]+?) (?(2)in|=) .*\n\1 *\S", above + text)
     names = re.findall(r"\w+", source[3]) if source else []
-    return [name for name in names if name in re.findall(r"\w+", text)]
+    read = re.sub(r"^[\w, ]+=(?!=)", "", text)  # What it only sets, it does not get.
+    return [name for name in names if name in re.findall(r"\w+", read)]
 
 
 def _doubts(edit: Edit, recording: Recording, given: set[Place]) -> str:

@@ -87,6 +87,8 @@ def gaps(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
         lines += [f"{name} += {call}" for name in own]
     for box, (key, item) in product(scope.lists, permutations(own, 2)):
         lines += [f"{box}[{key}] = {item}", f"{box}.append({item})", f"{box}[{key}][{item}] = 1"]
+    rests = (getattr(parent, field)[at:] for parent, field, at in places(function))
+    after_loop = {node: rest for node, *rest in rests if isinstance(node, ast.For | ast.While)}
     every = product(dict.fromkeys(lines), places(function))
     for line, (parent, field, at) in islice(every, _MOST_GAPS):
         block = getattr(parent, field)
@@ -94,7 +96,8 @@ def gaps(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
         test = ast.unparse(block[at].test) if isinstance(block[at], ast.If) else ""
         if not hasattr(block[at], "body") or f"{function.name}(" in test:
             new = [*block[: at + 1], *code_at("{0}", block[at], line), *block[at + 1 :]]
-            below = block[at + 1].lineno if block[at + 1 :] else 0
+            following = block[at + 1 :] or after_loop.get(parent, [])
+            below = following[0].lineno if following else 0
             yield Edit("gap", block[at].lineno, [(parent, field, new)], below=below)
 
 

@@ -180,6 +180,8 @@ def _in_place_of(node: Any, scope: Scope, field: str) -> Iterator[tuple[str, ast
             yield "value", _with(node, left=left, comparators=[right])
         case ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()]) as test, ast.Constant() as lone]):
             yield "value", code_at("{0} or {1} == {2}", node, test, left, lone)
+        case ast.Subscript(whole, ast.Slice()):  # It may leave out the wrong end.
+            yield from (("value", code_at(text, node, whole)) for text in ("{0}[1:]", "{0}[:-1]"))
         case ast.List([only]):
             yield "value", _with(node, elts=[])
             if isinstance(only, ast.BinOp) and isinstance(only.op, ast.Mult):  # as in [0 * n]
