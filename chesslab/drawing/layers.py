@@ -1,6 +1,7 @@
 """How each layer of a scene is drawn. The square (row, col) has its centre at x = col, y = row."""
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from matplotlib import colormaps
@@ -91,7 +92,11 @@ def path(scene: Scene) -> list[Ink]:
     squares = scene.path or ()
     points, weight = centres(squares), _weight(scene)
     width = min(0.06 * weight, 0.25)
-    inks = [Ink(ink.line(points), edge=BLUE, width=width)]
+    # A square that was never cleared is followed by one with no higher number, but by no move.
+    numbers = [scene.numbers[square] for square in squares] if scene.numbers else []
+    cuts = [0, *(at for at in range(1, len(numbers)) if numbers[at] <= numbers[at - 1]), None]
+    strokes = ink.joined(ink.line(points[start:end]) for start, end in pairwise(cuts))
+    inks = [Ink(strokes, edge=BLUE, width=width)]
     if scene.closed:
         inks.append(Ink(ink.line([points[-1], points[0]]), edge=ink.GREEN, width=2 * width))
     # A wrong step must show over the path that it is part of.

@@ -88,6 +88,9 @@ class Candidate:
         """The choices that come and go. All that only prepares the search is one change."""
         undos = self.descent.undo_times(self.variable) if self.overwrites else ()
         held: dict[Any, list[Entry]] = {}
+        # A loop may take one whole board after another from a queue.
+        is_queued = self.variable.is_copied and not self.descent.is_recursive
+        is_in_order = self.is_row or is_queued and self.variable.kind is list
         log = groupby(self.descent.log_of(self.variable), itemgetter(0))
         for index, (time, group) in enumerate(log):
             items = {key: item for _, change in group for key, item in change}
@@ -104,7 +107,7 @@ class Candidate:
                 old, held[key] = held.get(key, []), self.entries_of(key, item)
                 went += [entry for entry in old if entry not in held[key]]
                 came += [entry for entry in held[key] if entry not in old]
-            if self.is_row and went and came:  # What follows a new choice is chosen anew.
+            if is_in_order and went and came:  # What follows a new choice is chosen anew.
                 later = [e for key in held if key > min(items) for e in held[key] if e not in came]
                 went, came = went + later, came + later
             if went or came:

@@ -34,10 +34,10 @@ from chesslab.stepping.descent import calls_as_changes
 from chesslab.stepping.recording.guard import describe_error, shown
 from chesslab.stepping.recording.moment import arguments, label
 from chesslab.stepping.recording.recorder import Recording
-from chesslab.stepping.refusals import Refusals
+from chesslab.stepping.refusals import Refusals, site_of
 from chesslab.stepping.tree import NEVER, Entry, Tree
 
-_LONGEST_LABEL = 16  # characters
+_LONGEST_LABEL, _SAMPLE = 16, 200  # characters, and nodes
 
 
 class Search:
@@ -121,12 +121,15 @@ class Search:
 
     @lazy
     def as_a_tree(self) -> "Search":
-        """Marks that stay would make one long chain of a search that forks. Its calls do not."""
-        is_recursive = any(each.is_recursive for each in self.recording.functions)
+        """Its calls, if marks outlast them. Those would make one chain of a search that forks."""
+        recording, tree = self.recording, self.tree
+        is_recursive = any(each.is_recursive for each in recording.functions)
         if self.rules or not (self.has_choices and is_recursive):
             return self
-        is_chain = self.tree.height + 1 == len(self.tree) and min(self.tree.died) == NEVER
-        return Search(self.recording) if is_chain or self.tree.grows_in_front else self
+        nodes = (node for node in range(len(tree))[:_SAMPLE] if tree.parent[node])
+        makers = ((n, site_of(recording, tree.time_of(tree.parent[n])).call) for n in nodes)
+        do_outlast = any(0 < recording.ended[call] < tree.time_of(n) for n, call in makers)
+        return Search(recording) if do_outlast or tree.grows_in_front else self
 
     @lazy
     def refusals(self) -> Refusals:
@@ -173,7 +176,7 @@ class Search:
         newest = self.newest_conflict(time)
         scene = marked(puzzle, path, *((newest, -1) if newest or not standing else standing[0]))
         went, came = ([puzzle.spot(c, at) for at, c in each] for each in self.change_at(time))
-        scene = replace(scene, came=came, went=went)
+        scene = replace(scene, came=_within(scene, came), went=_within(scene, went))
         if scene.path and all(type(self.tree.slot[node]) is int for node in nodes):
             numbers = {self.tree.choice[n]: self.tree.slot[n] + self.first_number for n in nodes}
             scene = replace(scene, numbers=numbers)
@@ -191,13 +194,7 @@ class Search:
         if now is not None and (conflict := objection(puzzle, path, now)):
             blocker = [] if conflict.other is None else [spot_of(puzzle, path, conflict.other)]
             blocker.append(puzzle.spot(now, len(path)))
-
-        def is_drawn(spot: Any) -> bool:
-            return bool(0 <= spot[0] < scene.board.rows and 0 <= spot[1] < scene.board.cols)
-
-        return replace(
-            scene, refused=[*filter(is_drawn, refused)], blocker=[*filter(is_drawn, blocker)]
-        )
+        return replace(scene, refused=_within(scene, refused), blocker=_within(scene, blocker))
 
     is_crowded = False  # Does the picture have numbers on its empty squares?
 
@@ -251,3 +248,7 @@ class Search:
         tree, solutions = self.tree, self.solutions or []
         index = bisect_right(solutions, tree.step_at(time), key=tree.born.__getitem__)
         return tree.time_of(solutions[index]) if index < len(solutions) else None
+
+
+def _within(scene: Scene, spots: list[Any]) -> list[Any]:
+    return [at for at in spots if 0 <= at[0] < scene.board.rows and 0 <= at[1] < scene.board.cols]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from chesslab.core.lazy import lazy
 
 NEVER = 2**32 - 1
@@ -96,6 +98,8 @@ class Tree:
 
     def made_before(self, node: int) -> int:
         """How many choices are made before this node. One that only moves up is not made again."""
+        if self.comes_back:  # Each of its boards has one new choice. The others are old.
+            return int(np.count_nonzero(np.diff(self.born[:node])))
         return node - 1 - sum(each < node for each in self.moved_up)
 
     def is_leaf(self, node: int) -> bool:

@@ -1,8 +1,10 @@
 """Programs that are no plain search in depth, or are wrong. Nothing false may be told of them."""
 
 import pytest
+from matplotlib.path import Path
 
 import chesslab as cl
+from chesslab.drawing import layers
 from chesslab.drawing.tree import kind_of
 from chesslab.drawing.tree_figure import tree_sheet
 from chesslab.puzzles.sequences import Subsets
@@ -383,3 +385,48 @@ def solve(rows):
 """
     stepper = cl.watch(build(source, "solve"), ["...", ".##", "..."], task="maze")
     assert [name for name, _ in stepper.choice.options] == ["way", "none"]
+
+
+def test_a_search_by_levels_has_its_boards_in_order_and_a_choice_for_each():
+    source = """\
+def queens(n):
+    queue = [[]]
+    for cols in queue:
+        for col in range(n):
+            if all(abs(c - col) not in (0, len(cols) - r) for r, c in enumerate(cols)):
+                queue.append(cols + [col])
+    return [cols for cols in queue if len(cols) == n]
+"""
+    run = cl.trace(build(source, "queens"), 4, board="cols", task="n-queens")
+    paths = [run.search.path_at(step.time) for step in run]
+    assert all([*path] == sorted(path) for path in paths)
+    assert tree_sheet(run.search, None, "choices").description == "A search tree of 16 choices"
+
+
+def test_no_move_is_drawn_from_a_square_that_was_never_cleared():
+    source = """\
+def tour(n, row, col):
+    grid = [[0] * n for _ in range(n)]
+    def go(r, c, number):
+        if 0 <= r < n and 0 <= c < n and not grid[r][c]:
+            grid[r][c] = number
+            for down, across in [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2)]:
+                go(r + down, c + across, number + 1)
+    go(row, col, 1)
+"""
+    scene = cl.trace(build(source, "tour"), 4, 0, 0, task="tour")[-1].scene
+    line = layers.path(scene)[0].path
+    moves = abs(line.vertices[1:] - line.vertices[:-1])
+    assert {*moves[line.codes[1:] == Path.LINETO].prod(axis=1)} == {2} != {*moves.prod(axis=1)}
+
+
+def test_a_choice_that_is_off_the_board_gets_no_frame_beside_it():
+    source = """\
+def queens(n, cols=()):
+    for col in range(n + 1 if len(cols) < n and n not in cols else 0):
+        if all(abs(c - col) not in (0, len(cols) - r) for r, c in enumerate(cols)):
+            queens(n, (*cols, col))
+"""
+    run = cl.trace(build(source, "queens"), 4, task="n-queens")
+    frames = {at for step in run for at in (*step.scene.came, *step.scene.went)}
+    assert "(0, 4) is off the board" in run[-2].sentence and frames <= {*cl.Board(4).squares}
